@@ -1,0 +1,19 @@
+cmake_minimum_required(VERSION 3.25)
+project(hostel VERSION 0.1.0 LANGUAGES CXX
+        DESCRIPTION "Untrusted guest programs as supervised, metered actors")
+
+option(HOSTEL_BUILD_COMMAND "Build the HTTP service and the hostel command" ${PROJECT_IS_TOP_LEVEL})
+option(HOSTEL_BUILD_EXAMPLES "Build the examples" ${PROJECT_IS_TOP_LEVEL})
+option(HOSTEL_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(HOSTEL_BUILD_BENCHMARKS "Build the benchmarks" OFF)
+
+list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
+include(Targets)
+include(Dependencies)
+
+# Each folder may use only those before it.
+foreach(folder core sst codepool actor supervisor)
+  if(EXISTS ${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt)
+    add_subdirectory(${folder})
+  endif()
+endforeach()

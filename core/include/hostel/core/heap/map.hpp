@@ -1,0 +1,26 @@
+#pragma once
+
+// A map is a B+ tree ordered by key. There is no hash, so no choice of keys makes it slow, and its
+// cost is the same in every run. A node's slots are pairs: a key and its value at level 0, and
+// above that a lower bound and a child. A node's first bound is never read. Removal frees a node
+// when it is empty and does not merge, which keeps the height logarithmic in the insertions.
+// Updates share and fault as those of lists do.
+
+#include "hostel/core/heap/heap.hpp"
+
+namespace hostel::heap {
+
+inline Word make_map(Heap& heap) { return from_node(heap.allocate(Kind::map, 0)); }
+
+inline bool is_key(Word word) {
+  if (!is_node(word)) return true;
+  const Kind kind = node_of(word).kind;
+  return kind != Kind::floating && kind != Kind::list && kind != Kind::map;
+}
+
+/// The value, borrowed, or `absent`.
+Word map_find(Word map, Word key, Meter& meter);
+void map_put(Word& map, Owned&& key, Owned&& value, Account& account);
+void map_remove(Word& map, Word key, Account& account);
+
+}  // namespace hostel::heap

@@ -1,0 +1,156 @@
+#include "hostel/core/heap/map.hpp"
+
+#include <algorithm>
+
+#include "hostel/core/heap/compare.hpp"
+
+namespace hostel::heap {
+namespace {
+
+// How many of the `count` keys at `keys`, two slots apart, are not after the sought one.
+template <class IsAfter>
+unsigned count_not_after(const Word* keys, unsigned count, IsAfter is_after) {
+  if (count == 0) return 0;
+  std::size_t low = 0;
+  while (count > 1) {
+    const unsigned half = count / 2;
+    low += is_after(keys[2 * (low + half)]) ? 0 : half;
+    count -= half;
+  }
+  return static_cast<unsigned>(low) + (is_after(keys[2 * low]) ? 0 : 1);
+}
+
+// The slot of the first pair whose key is after `key`, among the pairs from `first` on.
+[[gnu::always_inline]] inline unsigned upper_slot(Node& node, unsigned first, Word key,
+                                                  Meter& meter) {
+  const auto search = [&](auto is_after) {
+    const Word* keys = node.slots() + std::size_t{2} * first;
+    return 2 * (first + count_not_after(keys, node.count / 2U - first, is_after));
+  };
+  const auto slowly = [&](Word other) { return compare(other, key, meter) > 0; };
+  if (is_small(key)) {
+    return search([&](Word other) {
+      if (!is_small(other)) [[unlikely]] return slowly(other);
+      return static_cast<std::int64_t>(other) > static_cast<std::int64_t>(key);
+    });
+  }
+  if (!is_short_string(key)) return search(slowly);
+  return search([&, rank = short_string_rank(key)](Word other) {
+    if (!is_short_string(other)) [[unlikely]] return slowly(other);
+    return short_string_rank(other) > rank;
+  });
+}
+
+// The slot of the child whose range has `key`.
+unsigned child_slot(Node& node, Word key, Meter& meter) {
+  meter.debit(1);
+  return upper_slot(node, 1, key, meter) - 1;
+}
+
+// The slot of the value of `key` in a leaf, or 0.
+unsigned value_slot(Node& leaf, Word key, Meter& meter) {
+  const unsigned after = upper_slot(leaf, 0, key, meter);
+  return after > 0 && equal(leaf.slots()[after - 2], key, meter) ? after - 1 : 0;
+}
+
+void insert_pair(Node& node, unsigned slot, Word first, Word second) {
+  Word* slots = node.slots();
+  std::copy_backward(slots + slot, slots + node.count, slots + node.count + 2);
+  slots[slot] = first;
+  slots[slot + 1] = second;
+  node.count += 2;
+}
+
+// Splits the full child at `slot` of a writable node with room. Keys that come in ascending order
+// leave full nodes behind them, not half-empty ones.
+void split_child(Node& node, unsigned slot, Word key, Account& account) {
+  Node& left = make_writable(node.slots()[slot], 0, account);
+  const bool is_appending = compare(left.slots()[fanout - 2], key, account.meter) < 0;
+  const unsigned kept = is_appending ? fanout - 4 : fanout / 2;
+  Node& right = account.heap.allocate(Kind::map, fanout, left.level);
+  right.count = static_cast<std::uint8_t>(fanout - kept);
+  left.count = static_cast<std::uint8_t>(kept);
+  std::copy_n(left.slots() + kept, right.count, right.slots());
+  for (unsigned i = 1; i < right.count; i += 2) {
+    right.size += right.level == 0 ? 1 : node_of(right.slots()[i]).size;
+  }
+  left.size -= right.size;
+  insert_pair(node, slot + 1, retain(right.slots()[0]), from_node(right));
+}
+
+// `word` is not full, and does not have `key`.
+void insert(Word& word, Owned& key, Owned& value, Account& account) {
+  Node* node = &node_of(word);
+  if (node->level == 0) {
+    const unsigned slot = upper_slot(*node, 0, key.word(), account.meter);
+    node = &make_writable(word, node->count + 2U, account);
+    insert_pair(*node, slot, key.take(), value.take());
+  } else {
+    unsigned slot = child_slot(*node, key.word(), account.meter);
+    const bool splits = node_of(node->slots()[slot]).count == fanout;
+    node = &make_writable(word, splits ? node->count + 2U : 0, account);
+    if (splits) {
+      split_child(*node, slot, key.word(), account);
+      if (compare(node->slots()[slot + 1], key.word(), account.meter) <= 0) slot += 2;
+    }
+    insert(node->slots()[slot], key, value, account);
+  }
+  ++node->size;
+}
+
+// `word` has `key`.
+void erase(Word& word, Word key, Account& account) {
+  Node& node = make_writable(word, 0, account);
+  const unsigned slot = node.level == 0 ? value_slot(node, key, account.meter)
+                                        : child_slot(node, key, account.meter);
+  Word* slots = node.slots();
+  if (node.level > 0) erase(slots[slot], key, account);
+  --node.size;
+  if (node.level > 0 && node_of(slots[slot]).size > 0) return;
+  account.heap.release(slots[slot - 1]);
+  account.heap.release(slots[slot]);
+  std::copy(slots + slot + 1, slots + node.count, slots + slot - 1);
+  node.count -= 2;
+}
+
+}  // namespace
+
+Word map_find(Word map, Word key, Meter& meter) {
+  Node* node = &node_of(map);
+  while (node->level > 0) node = &node_of(node->slots()[child_slot(*node, key, meter)]);
+  const unsigned slot = value_slot(*node, key, meter);
+  return slot == 0 ? absent : node->slots()[slot];
+}
+
+void map_put(Word& map, Owned&& key, Owned&& value, Account& account) {
+  Word* word = &map;
+  while (node_of(*word).level > 0) {
+    Node& node = make_writable(*word, 0, account);
+    word = node.slots() + child_slot(node, key.word(), account.meter);
+  }
+  if (const unsigned slot = value_slot(node_of(*word), key.word(), account.meter)) {
+    account.heap.release(std::exchange(make_writable(*word, 0, account).slots()[slot], value.take()));
+    return;
+  }
+  if (const Node& root = node_of(map); root.count == fanout) {
+    Node& parent = account.heap.allocate(Kind::map, 4, root.level + 1U);
+    parent.size = root.size;
+    insert_pair(parent, 0, null, std::exchange(map, from_node(parent)));
+  }
+  insert(map, key, value, account);
+}
+
+void map_remove(Word& map, Word key, Account& account) {
+  if (map_find(map, key, account.meter) == absent) return;
+  erase(map, key, account);
+  while (node_of(map).level > 0 && node_of(map).count <= 2) {
+    Node& root = node_of(map);
+    if (root.count == 0) {
+      root.level = 0;
+    } else {
+      account.heap.release(std::exchange(map, retain(root.slots()[1])));
+    }
+  }
+}
+
+}  // namespace hostel::heap
