@@ -85,6 +85,15 @@ Parcel Parcel::copy_node(Word word, std::int64_t word_limit, Category category, 
   return parcel;
 }
 
+Parcel Parcel::pair(Word tag, Parcel rest) {
+  Heap heap{.used = rest.words_};
+  Node& node = heap.allocate(Kind::list, 2);
+  node.size = node.count = 2;
+  node.slots()[0] = tag;
+  node.slots()[1] = std::exchange(rest.word_, null);
+  return {from_node(node), heap.used};
+}
+
 Result<Parcel> Parcel::of(const Term& term, std::int64_t word_limit) {
   Meter meter;
   return catch_fault([&] { return copy(term.word(), word_limit, Category::input, meter); });

@@ -12,9 +12,16 @@ namespace hostel {
 /// a time-out and a cancellation race to `finish` it from any threads, and the first wins.
 class Reply : public Shared {
  public:
-  /// Returns whether this was the first. The exchange picks one winner; `deliver` publishes.
+  /// Returns whether this was the first.
   bool finish(Result<Term>&& result) noexcept {
+    return commit([] {}, std::move(result));
+  }
+
+  /// As `finish`, and runs `change` just before the answer is seen, only if this is the first.
+  template <class Change>
+  bool commit(Change change, Result<Term>&& result) noexcept {
     if (finished_.exchange(true, std::memory_order_acq_rel)) return false;
+    change();
     deliver(std::move(result));
     return true;
   }
@@ -24,7 +31,7 @@ class Reply : public Shared {
  private:
   virtual void deliver(Result<Term>&& result) noexcept = 0;
 
-  std::atomic<bool> finished_{false};
+  std::atomic<bool> finished_{false};  // Only picks the winner: `deliver` publishes.
 };
 
 /// A reply that calls `function(Result<Term>&&)`, which must not throw, on the finishing thread.

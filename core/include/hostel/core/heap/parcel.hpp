@@ -30,6 +30,9 @@ class Parcel {
   /// Copies what a host sends to a guest.
   static Result<Parcel> of(const Term& term, std::int64_t word_limit);
 
+  /// `[tag, rest]`, for a tag that fits in its word.
+  static Parcel pair(Word tag, Parcel rest);
+
   std::int64_t words() const { return words_; }
   Word word() const { return word_; }
 

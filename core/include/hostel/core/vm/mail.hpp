@@ -8,7 +8,7 @@
 namespace hostel {
 
 /// Resumes an instruction that waits for one term.
-using TermCompletion = Completion<PushToStack<Term>>;
+using TermCompletion = Completion<PushToStack<heap::Parcel>>;
 
 /// What the `actor` device asks of the actor that runs it. Terms are words of that actor's heap,
 /// `to` is an actor or a name, and refs are ids. Any call may raise a fault.

@@ -96,6 +96,13 @@ struct StackValue<heap::Borrowed> {
 };
 
 template <>
+struct StackValue<heap::Parcel> {
+  static heap::Owned push(heap::Parcel&& parcel, Context& context) noexcept {
+    return std::move(parcel).into(context.account.heap);
+  }
+};
+
+template <>
 struct StackValue<Arguments> {
   static constexpr Input input{Type::term, Passing::arguments};
   static Arguments pop(Word word, Context&) noexcept { return {word}; }

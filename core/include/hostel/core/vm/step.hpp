@@ -73,8 +73,10 @@ struct StackOf<Stack<Ts...>> {
     (std::index_sequence_for<Ts...>());
   }
   static Stack<Ts...> from([[maybe_unused]] std::array<Word, 2> words) noexcept {
-    [[maybe_unused]] std::size_t next = 0;
-    return Stack<Ts...>{from_bits<Ts>(words[next++])...};
+    return [&]<std::size_t... Index>(std::index_sequence<Index...>) {
+      return Stack<Ts...>{from_bits<Ts>(words[Index])...};
+    }
+    (std::index_sequence_for<Ts...>());
   }
 };
 

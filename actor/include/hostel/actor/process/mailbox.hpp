@@ -1,0 +1,75 @@
+#pragma once
+
+#include <atomic>
+
+#include "hostel/actor/process/envelope.hpp"
+#include "hostel/codepool/policy.hpp"
+
+namespace hostel {
+
+/// Why a message was not taken.
+enum class Refusal : std::uint8_t { none, noproc, too_large, mailbox_full, scope_full };
+
+Failure to_failure(Refusal refusal);
+
+struct MailboxLimits {
+  explicit MailboxLimits(const Policy& policy);
+
+  std::int64_t words;
+  std::int64_t message_words;
+  std::int32_t messages;
+};
+
+/// A queue with many senders and one reader, which also says who runs the reader: whoever moves it
+/// out of the idle state must schedule it, and it runs until it has put itself back.
+///
+/// Senders push on a stack, which the reader takes whole and reverses. Every change to `head_`
+/// acquires and releases, since it hands over both the envelopes and the reader's own state.
+class Mailbox {
+ public:
+  enum class Pushed : std::uint8_t { queued, woke, closed };
+
+  /// It starts out not idle.
+  explicit Mailbox(const MailboxLimits& limits) : limits_(limits) {}
+
+  // Any thread.
+
+  /// Counts a message against the limits and its scope's memory, if it fits.
+  Refusal admit(std::int64_t words, ScopeAccount& scope) noexcept;
+  /// Undoes `admit`.
+  void dismiss(std::int64_t words, ScopeAccount& scope) noexcept;
+  /// Takes the envelope unless it is closed.
+  Pushed push(EnvelopePtr& envelope) noexcept;
+  /// Makes the reader look again. Returns whether that woke it.
+  bool notify() noexcept;
+  std::int64_t length() const noexcept;
+  const MailboxLimits& limits() const { return limits_; }
+
+  // The reader.
+
+  /// Brings in what has been pushed.
+  void collect() noexcept {
+    if (head_.load(std::memory_order_relaxed) != 0) take(0);
+  }
+  const Envelope* front() const { return collected_.front(); }
+  EnvelopePtr pop(ScopeAccount& scope) noexcept;
+  /// Whether a stop has been collected.
+  bool has_stop() const { return has_stop_; }
+  /// Fails if anything was pushed or notified since `collect`.
+  bool try_idle() noexcept;
+  /// Refuses all later messages, and returns the unread ones.
+  EnvelopeQueue close(ScopeAccount& scope) noexcept;
+
+ private:
+  void take(std::uintptr_t replacement) noexcept;
+  void unload(std::uint64_t load, ScopeAccount& scope) noexcept;
+
+  std::atomic<std::uintptr_t> head_{0};
+  std::atomic<std::uint64_t> load_{0};  // Messages and words, packed. A count that needs no order.
+  std::uint64_t popped_ = 0;            // What the reader has yet to take off `load_`.
+  EnvelopeQueue collected_;
+  MailboxLimits limits_;
+  bool has_stop_ = false;
+};
+
+}  // namespace hostel

@@ -1,0 +1,133 @@
+#include "hostel/actor/process/mailbox.hpp"
+
+#include <algorithm>
+#include <bit>
+
+#include "hostel/codepool/scope_account.hpp"
+
+namespace hostel {
+namespace {
+
+// `head_` is the newest envelope or null, perhaps with `notified`; or one of the other two.
+constexpr std::uintptr_t notified = 1;
+constexpr std::uintptr_t idle = 2;
+constexpr std::uintptr_t closed = 4;
+
+constexpr int word_bits = 38;
+constexpr std::uint64_t one_message = std::uint64_t{1} << word_bits;
+
+std::int64_t messages_of(std::uint64_t load) { return static_cast<std::int64_t>(load >> word_bits); }
+std::int64_t words_of(std::uint64_t load) { return static_cast<std::int64_t>(load % one_message); }
+
+// What a mailbox costs its scope, envelopes included. In steps, so that most messages leave the
+// scope's shared count alone.
+std::int64_t cost_of(std::uint64_t load) { return (words_of(load) + 8 * messages_of(load)) / 64 * 64; }
+
+Envelope* stack_of(std::uintptr_t head) {
+  return head == idle ? nullptr : std::bit_cast<Envelope*>(head & ~notified);
+}
+
+}  // namespace
+
+Failure to_failure(Refusal refusal) {
+  switch (refusal) {
+    case Refusal::too_large:
+      return failure(errors::input_too_large, "the message is larger than the actor's message_words");
+    case Refusal::mailbox_full:
+      return failure(errors::mailbox_full, "the actor's mailbox is full; try again later");
+    case Refusal::scope_full:
+      return failure(errors::scope_heap_words, "the actor's scope has no memory left for messages");
+    default: return failure(errors::noproc, "there is no such actor, so it never saw this");
+  }
+}
+
+void Envelope::bounce(EnvelopePtr self) {
+  if (self->reply && !self->reply->finished()) self->reply->finish(to_failure(Refusal::noproc));
+}
+
+// The caps leave room in each half of the packed count for senders that race past the limit.
+MailboxLimits::MailboxLimits(const Policy& policy)
+    : words(std::min(policy.mailbox_words.count(), heap::max_heap_words)),
+      message_words(policy.message_words.count()),
+      messages(static_cast<std::int32_t>(std::min<std::int64_t>(policy.mailbox_messages.count(), 1 << 25))) {}
+
+Refusal Mailbox::admit(std::int64_t words, ScopeAccount& scope) noexcept {
+  if (words > limits_.message_words) return Refusal::too_large;
+  if (words > limits_.words) return Refusal::mailbox_full;
+  const std::uint64_t before = load_.fetch_add(one_message + words, std::memory_order_relaxed);
+  const std::uint64_t after = before + one_message + words;
+  const std::int64_t cost = cost_of(after) - cost_of(before);
+  if (cost != 0) scope.add_heap(cost);
+  const bool is_full = messages_of(after) > limits_.messages || words_of(after) > limits_.words;
+  if (!is_full && (cost == 0 || scope.has_heap_for(0))) return Refusal::none;
+  dismiss(words, scope);
+  return is_full ? Refusal::mailbox_full : Refusal::scope_full;
+}
+
+void Mailbox::dismiss(std::int64_t words, ScopeAccount& scope) noexcept {
+  unload(one_message + words, scope);
+}
+
+void Mailbox::unload(std::uint64_t load, ScopeAccount& scope) noexcept {
+  const std::uint64_t before = load_.fetch_sub(load, std::memory_order_relaxed);
+  if (const std::int64_t cost = cost_of(before - load) - cost_of(before)) scope.add_heap(cost);
+}
+
+Mailbox::Pushed Mailbox::push(EnvelopePtr& envelope) noexcept {
+  std::uintptr_t head = head_.load(std::memory_order_acquire);
+  do {
+    if (head == closed) return Pushed::closed;
+    envelope->next = stack_of(head);
+  } while (!head_.compare_exchange_weak(head, std::bit_cast<std::uintptr_t>(envelope.get()),
+                                        std::memory_order_acq_rel, std::memory_order_acquire));
+  std::ignore = envelope.release();
+  return head == idle ? Pushed::woke : Pushed::queued;
+}
+
+bool Mailbox::notify() noexcept {
+  std::uintptr_t head = head_.load(std::memory_order_relaxed);
+  while (head != closed &&
+         !head_.compare_exchange_weak(head, (head & ~idle) | notified, std::memory_order_acq_rel)) {
+  }
+  return head == idle;
+}
+
+std::int64_t Mailbox::length() const noexcept {
+  return messages_of(load_.load(std::memory_order_relaxed));
+}
+
+void Mailbox::take(std::uintptr_t replacement) noexcept {
+  Envelope* const newest = stack_of(head_.exchange(replacement, std::memory_order_acq_rel));
+  Envelope* oldest = nullptr;
+  for (Envelope* each = newest; each != nullptr;) {
+    has_stop_ |= each->kind == Envelope::Kind::stop;
+    each = std::exchange(each->next, std::exchange(oldest, each));
+  }
+  if (newest != nullptr) collected_.append(oldest, newest);
+}
+
+// Senders write `load_` too, so the reader takes its messages off in batches: too small a part of
+// the limits to matter.
+EnvelopePtr Mailbox::pop(ScopeAccount& scope) noexcept {
+  EnvelopePtr envelope = collected_.pop();
+  if (envelope && envelope->is_counted()) popped_ += one_message + envelope->message.words();
+  if (popped_ != 0 && (collected_.front() == nullptr || messages_of(popped_) > limits_.messages / 1024 ||
+                       words_of(popped_) > limits_.words / 1024)) {
+    unload(std::exchange(popped_, 0), scope);
+  }
+  return envelope;
+}
+
+bool Mailbox::try_idle() noexcept {
+  std::uintptr_t empty = 0;
+  return head_.compare_exchange_strong(empty, idle, std::memory_order_acq_rel);
+}
+
+EnvelopeQueue Mailbox::close(ScopeAccount& scope) noexcept {
+  take(closed);
+  EnvelopeQueue unread;
+  while (EnvelopePtr envelope = pop(scope)) unread.push(std::move(envelope));
+  return unread;
+}
+
+}  // namespace hostel
