@@ -13,7 +13,13 @@ include(Dependencies)
 
 # Each folder may use only those before it.
 foreach(folder core sst codepool actor supervisor)
-  if(EXISTS ${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt)
-    add_subdirectory(${folder})
-  endif()
+  add_subdirectory(${folder})
 endforeach()
+
+add_library(hostel INTERFACE)
+add_library(hostel::hostel ALIAS hostel)
+target_link_libraries(hostel INTERFACE hostel::supervisor)
+
+if(HOSTEL_BUILD_COMMAND)
+  add_subdirectory(service)
+endif()

@@ -66,7 +66,10 @@ Progress Run::advance(TimePoint woken_at) {
     outcome_ = Failure(progress.error());
     return {Progress::State::faulted};
   }
-  if (progress->state == Progress::State::faulted) outcome_ = Failure(active_->take_error());
+  if (progress->state == Progress::State::faulted) {
+    outcome_ = Failure(active_->take_error());
+    if (const auto& made = active_->fiber().made) outcome_.error().printed = std::move(made->output);
+  }
   if (progress->state == Progress::State::finished) outcome_ = catch_fault([&] { return collect(); });
   return *progress;
 }

@@ -109,7 +109,8 @@ Term to_term(const Error& error) {
                                   {"reason", printable(error.reason)},
                                   {"message", printable(error.message, whole)}};
   if (error.detail) {
-    fields.emplace_back("detail", to_json(*error.detail) ? *error.detail : to_string(*error.detail));
+    const bool fits = to_json(list(*error.detail)).has_value();  // It goes one level deeper.
+    fields.emplace_back("detail", fits ? *error.detail : to_string(*error.detail));
   }
   if (!error.trace.empty()) fields.emplace_back("trace", list_of(error.trace));
   if (!error.diagnostics.empty()) {

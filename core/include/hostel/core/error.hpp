@@ -44,6 +44,7 @@ struct Error {
   std::string message;
   std::optional<Term> detail;           ///< What `fail` was given, or why an actor stopped.
   std::vector<TraceFrame> trace;        ///< Where guest code was running.
+  std::vector<std::string> printed;     ///< A one-shot run's stdout up to its fault.
   std::vector<Diagnostic> diagnostics;  ///< Every problem of a `parse` or `verify` error.
 };
 
