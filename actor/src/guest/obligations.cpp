@@ -13,9 +13,8 @@ bool Expectations::cancel(std::uint64_t ref, Entry::Kind kind, heap::Heap& heap)
   const auto found = entries_.find(ref);
   if (found == entries_.end() || found->second.kind != kind || found->second.is_cancelled) return false;
   Entry& entry = found->second;
-  heap.release(std::exchange(entry.message, heap::null));
   entry.is_cancelled = true;
-  if (entry.tie && entry.tie->cancel()) take(ref, heap);
+  if (entry.tie && entry.tie->cancel()) heap.release(take(ref, heap).message);
   return true;
 }
 
