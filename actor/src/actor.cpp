@@ -8,18 +8,14 @@ namespace {
 
 Result<> post(Endpoint* endpoint, Envelope::Kind kind, const Term& message, Ref<Reply> reply = {}) {
   if (endpoint == nullptr) return to_failure(Refusal::noproc);
-  try {
+  return catch_fault([&] {
     Meter free;
     auto envelope = std::make_unique<Envelope>(
         kind, heap::Parcel::copy(message.word(), endpoint->message_words(), Category::input, free),
         std::move(reply));
     const Refusal refusal = endpoint->post(envelope);
     return refusal == Refusal::none ? Result<>() : to_failure(refusal);
-  } catch (Fault& fault) {
-    return Failure(std::move(fault.error));
-  } catch (const std::bad_alloc&) {
-    return Failure(out_of_memory_error());
-  }
+  });
 }
 
 Ref<Process> life_of(const Actor& actor) { return actor ? actor.endpoint()->current() : nullptr; }
@@ -111,7 +107,7 @@ void Actor::begin_state(TimeLimit timeout, const Ref<Pending>& pending) const {
   if (!guest) return;
   pending->expire_after(guest->kernel(), timeout);
   guest->deliver(make_action(
-      [](Process& process, Envelope& envelope) { static_cast<Guest&>(process).report_state(envelope); },
+      [](Process& process, Envelope&) { static_cast<Guest&>(process).report_state(); },
       pending));
 }
 

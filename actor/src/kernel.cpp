@@ -45,7 +45,7 @@ void stop_all(Kernel& kernel, std::vector<Ref<Process>> processes, TimeLimit dea
   countdown->reply = std::move(done);
   for (const Ref<Process>& process : processes) {
     make_watch(process, [countdown](const Exit&) {})->start();
-    process->stop(heap::Parcel::of("shutdown", Budget::no_limit).value(), unlimited);
+    process->stop(heap::Parcel::unchecked(Term("shutdown").word()), unlimited);
   }
   countdown->timer = make_timer(kernel, [left = std::move(processes)] {
     for (const Ref<Process>& process : left) process->kill();

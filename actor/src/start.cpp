@@ -22,8 +22,13 @@ class StartingCall final : public Envelope {
         name_(std::move(name)),
         argument_(std::move(argument)) {}
 
-  void bounce(EnvelopePtr self) override {
+  void bounce(EnvelopePtr self) noexcept override {
     const Ref<Reply> caller = reply;
+    if (auto sent = catch_fault([&] { send(self, caller); }); !sent) caller->finish(Failure(std::move(sent.error())));
+  }
+
+ private:
+  void send(EnvelopePtr& self, const Ref<Reply>& caller) {
     while (!caller->finished()) {
       const Result<Ref<Endpoint>> callee = find_or_start();
       if (!callee && callee.error().is(errors::already_started)) continue;
@@ -37,7 +42,6 @@ class StartingCall final : public Envelope {
     }
   }
 
- private:
   // An actor's start is answered before its unread messages bounce, so a failed `init` ends the
   // call that caused it and is not tried for ever.
   Result<Ref<Endpoint>> find_or_start() {

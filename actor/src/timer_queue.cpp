@@ -58,7 +58,7 @@ void TimerQueue::add(Timer& timer, TimePoint due) {
     return;
   }
   if (due < alarm_due_) {
-    asio::post(alarm_->context, [this] { on_alarm(); });
+    insist([&] { asio::post(alarm_->context, [this] { on_alarm(); }); });
     alarm_due_ = due;
   }
   timer.due_ = due;
@@ -104,8 +104,10 @@ void TimerQueue::on_alarm() {
   if (!timers_.empty()) alarm_due_ = std::min(alarm_due_, timers_.begin()->due_);
   if (alarm_due_ == TimePoint::max()) return;
   alarm_->timer.expires_after(alarm_due_ - time);
-  alarm_->timer.async_wait([this](const boost::system::error_code& error) {
-    if (!error) on_alarm();
+  insist([&] {
+    alarm_->timer.async_wait([this](const boost::system::error_code& error) {
+      if (!error) on_alarm();
+    });
   });
 }
 

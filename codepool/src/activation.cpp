@@ -148,8 +148,10 @@ std::int64_t Activation::reserve_heap(std::int64_t words) {
 }
 
 void Activation::report_host_fault(std::string_view what) noexcept {
-  grant_.pool.logger().error("host code called by {} threw: {}", printable(grant_.program.name()),
-                             printable(what, 1'000));
+  std::ignore = catch_fault([&] {
+    grant_.pool.logger().error("host code called by {} threw: {}", printable(grant_.program.name()),
+                               printable(what, 1'000));
+  });
 }
 
 std::optional<Term> Activation::call(Context&, Door door, std::string_view name,

@@ -11,7 +11,7 @@ struct Answer::Owed {
   Owed& operator=(const Owed&) = delete;
   ~Owed() {
     if (reply->finished()) return;
-    reply->finish(failure(errors::binding_failed, "the binding dropped its Answer without calling it"));
+    insist([&] { reply->finish(failure(errors::binding_failed, "the binding dropped its Answer without calling it")); });
   }
 
   Ref<Reply> reply;

@@ -47,7 +47,7 @@ class ThisThread final : public Run::Driver {
 Result<RunResult> CodePool::run(const Spec& spec, const Program& program, std::string_view function,
                                 const std::vector<Value>& arguments, const RunOptions& options) const {
   if (NoBlocking::is_active()) return NoBlocking::refusal();
-  try {
+  return catch_fault([&]() -> Result<RunResult> {
     Result<Grant> grant = Grant::of(*this, spec, program);
     if (!grant) return Failure(std::move(grant.error()));
     ThisThread driver(*this);
@@ -58,9 +58,7 @@ Result<RunResult> CodePool::run(const Spec& spec, const Program& program, std::s
       if (state == finished || state == faulted) return run.take_outcome();
       if (state == waiting) woken_at = driver.sleeper->sleep_until(until);
     }
-  } catch (const std::bad_alloc&) {
-    return Failure(out_of_memory_error());
-  }
+  });
 }
 
 }  // namespace hostel

@@ -4,6 +4,7 @@
 #include <spdlog/sinks/stdout_sinks.h>
 
 #include "hostel/codepool/scope_account.hpp"
+#include "hostel/core/fault.hpp"
 #include "slots.hpp"
 
 namespace hostel {
@@ -37,14 +38,14 @@ CodePool::CodePool(const PoolOptions& options, std::shared_ptr<spdlog::logger> l
 }
 
 Result<std::size_t> CodePool::load(const Program& program) const {
-  return state_->slots->load(program);
+  return catch_fault([&] { return state_->slots->load(program); });
 }
 void CodePool::release(const Program& program) const { state_->slots->release(program); }
 PoolStats CodePool::stats() const { return state_->slots->stats(); }
 
 Result<Pin> CodePool::pin(const Program& program, const Scope& scope,
                           const std::function<void()>& before_compile) const {
-  return state_->slots->pin(program, scope.account().get(), before_compile);
+  return catch_fault([&] { return state_->slots->pin(program, scope.account().get(), before_compile); });
 }
 
 Scope CodePool::scope(const std::string& name) const {

@@ -46,6 +46,7 @@ Result<std::string> read_source_file(const std::string& path) {
 }
 
 Result<Program> Program::from_text(std::string_view source, ProgramOptions options) {
+  return catch_fault([&]() -> Result<Program> {
   if (options.window == 0) return failure(errors::bad_argument, "`window` must be above zero");
   if (options.name.empty()) options.name = "program.sst";
   if (options.section == "root") options.section.clear();
@@ -55,6 +56,7 @@ Result<Program> Program::from_text(std::string_view source, ProgramOptions optio
   if (!hash) return Failure(std::move(hash.error()));
   return Program(std::make_shared<const Data>(
       Data{std::move(*module), std::move(*hash), std::move(options.name), options.window}));
+  });
 }
 
 Result<Program> Program::from_file(const std::string& path, ProgramOptions options) {

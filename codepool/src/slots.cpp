@@ -190,13 +190,12 @@ void Slots::unpin(PoolEntry& entry, ScopeAccount* scope) noexcept {
 }
 
 void Slots::release(const Program& program) {
-  std::vector<Entry> same;
+  Entry freed_after_lock;  // A program's entries nearly always share one code.
   const Lock lock(mutex_);
-  const auto [first, last] = by_hash_.equal_range(program.hash());
-  for (auto each = first; each != last; ++each) same.push_back(entries_[each->second]);
-  for (const Entry& entry : same) {
-    entry->is_released = true;
-    if (entry->pins == 0) take_out(entry->index);
+  for (auto [each, last] = by_hash_.equal_range(program.hash()); each != last;) {
+    PoolEntry& entry = *entries_[(each++)->second];
+    entry.is_released = true;
+    if (entry.pins == 0) freed_after_lock = take_out(entry.index);
   }
 }
 

@@ -9,7 +9,10 @@ namespace hostel {
 
 void Shared::destroy() const noexcept { delete this; }
 
-Addressee::Addressee() : id_(unique_id()) {}
+Addressee::Addressee() {
+  static constinit std::atomic<std::uint64_t> last{0};  // Only uniqueness matters, not order.
+  id_ = last.fetch_add(1, std::memory_order_relaxed) + 1;
+}
 
 std::uint64_t unique_id() {
   constexpr std::uint64_t batch = 4096;

@@ -4,6 +4,7 @@
 
 #include <array>
 #include <ostream>
+#include <thread>
 
 #include "hostel/core/convert.hpp"
 #include "hostel/core/fault.hpp"
@@ -82,6 +83,8 @@ void raise_fault(ErrorCode code, std::string message) {
 
 // Both strings are short enough to need no allocation.
 Error out_of_memory_error() { return {errors::out_of_memory, "out of memory"}; }
+
+void wait_for_memory() noexcept { std::this_thread::sleep_for(std::chrono::milliseconds(1)); }
 
 std::string code_of(const Error& error) {
   return fmt::format("{}/{}", name_of(error.category), error.reason);

@@ -18,10 +18,9 @@ Result<Term> from_json(std::string_view text) {
   constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
   if (text.starts_with(byte_order_mark)) text.remove_prefix(byte_order_mark.size());
   heap::Account account;
-  auto read = catch_fault([&] { return heap::read_json(text, account); });
-  if (!read) return Failure(std::move(read.error()));
-  if (!*read) return Failure(std::move(read->error()));
-  return Term::adopt((*read)->take());
+  return catch_fault([&] { return heap::read_json(text, account); }).map([](heap::Owned&& read) {
+    return Term::adopt(read.take());
+  });
 }
 
 }  // namespace hostel

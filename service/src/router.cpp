@@ -96,8 +96,8 @@ Result<const Route*> find_route(const Request& request, Call& call) {
 }
 
 void run(const Route& route, Call& call) {
-  const auto outcome = catch_fault([&] { return route.run(call); });
-  if (!outcome || !*outcome) call.respond(Response::failed(outcome ? outcome->error() : outcome.error()));
+  const Result<> outcome = catch_fault([&] { return route.run(call); });
+  if (!outcome) call.respond(Response::failed(outcome.error()));
 }
 
 }  // namespace

@@ -68,10 +68,9 @@ std::string to_string(const Signature& signature) {
 }
 
 Result<Module> Module::read(std::string_view source, const ReadOptions& options) {
-  auto listing = catch_fault([&] { return read_listing(source, options); });
-  if (!listing) return Failure(std::move(listing.error()));
-  if (!*listing) return Failure(std::move(listing->error()));
-  return Module(std::move(**listing));
+  return catch_fault([&] { return read_listing(source, options); }).map([](std::shared_ptr<const Listing> listing) {
+    return Module(std::move(listing));
+  });
 }
 
 Result<> Module::check_all(std::string_view text, const ReadOptions& options) {

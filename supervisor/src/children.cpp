@@ -4,8 +4,10 @@ namespace hostel {
 
 ChildPtr Children::add(PlanPtr plan, bool is_from_spec) {
   auto child = std::make_shared<Child>(Child{std::move(plan), is_from_spec});
+  std::list<ChildPtr> added{child};
   const std::lock_guard lock(mutex_);
-  by_id_.emplace(child->plan->options.id, order_.insert(order_.end(), child));
+  by_id_.emplace(child->plan->options.id, added.begin());
+  order_.splice(order_.end(), added);
   return child;
 }
 

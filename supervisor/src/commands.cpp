@@ -6,7 +6,7 @@
 
 namespace hostel {
 
-void Supervision::start_child(PlanPtr plan, const Ref<Reply>& reply) {
+void Supervision::start_child(PlanPtr plan) {
   const std::string& id = plan->options.id;
   Result<> fits = check_fit(plan_->supervisor, plan->options);
   if (const ChildPtr twin = children_.find(id)) {
@@ -14,10 +14,9 @@ void Supervision::start_child(PlanPtr plan, const Ref<Reply>& reply) {
                    fmt::format("there is already a child `{}`", printable(id)));
   }
   if (!fits) {
-    reply->finish(Failure(std::move(fits.error())));
+    answer(Failure(std::move(fits.error())));
     return;
   }
-  asker_ = reply;
   const ChildPtr child = children_.add(std::move(plan), false);
   start(child, [this, child](Result<Term>&& result) {
     if (!result) {
@@ -28,15 +27,14 @@ void Supervision::start_child(PlanPtr plan, const Ref<Reply>& reply) {
   });
 }
 
-void Supervision::obey(Supervisor::Command command, std::string_view id, const Ref<Reply>& reply) {
+void Supervision::obey(Supervisor::Command command, std::string_view id) {
   using enum Supervisor::Command;
   const ChildPtr child = children_.find(id);
   if (command == settle) {
-    reply->finish(Term());
+    answer(Term());
   } else if (!child) {
-    reply->finish(failure(errors::not_found, fmt::format("there is no child `{}`", printable(id))));
+    answer(failure(errors::not_found, fmt::format("there is no child `{}`", printable(id))));
   } else if (command == terminate || command == remove) {
-    asker_ = reply;
     if (child->awaited_restart != 0) abandon_group(child);
     stop(child, false, [this, child, command] {
       retire(*child);
@@ -44,13 +42,12 @@ void Supervision::obey(Supervisor::Command command, std::string_view id, const R
       answer(Term());
     });
   } else if (child->life || child->awaited_restart != 0) {
-    reply->finish(failure(errors::running, fmt::format("child `{}` is running or restarting; terminate it first", printable(id))));
+    answer(failure(errors::running, fmt::format("child `{}` is running or restarting; terminate it first", printable(id))));
   } else if (command == forget) {
     child->plan->vacate();
     children_.remove(*child);
-    reply->finish(Term());
+    answer(Term());
   } else {
-    asker_ = reply;
     start(child, [this, child](Result<Term>&& result) {
       if (!result) child->plan->vacate();
       answer(std::move(result).map([&](const Term&) { return Term::actor_of(*child->plan->seat); }));

@@ -40,7 +40,7 @@ Result<PlanPtr> make_plan(Kernel& kernel, const ChildSpec& child, int depth) {
     return child.program ? prepare_launch(kernel, child.spec, *child.program) : nullptr;
   });
   if (!launch) return Failure(std::move(launch.error()));
-  Plan plan{child.options, make_ref<Seat>(kernel, std::move(*launch), child.options.name), !child.program,
+  Plan plan{child.options, make_ref<Seat>(kernel, std::move(*launch), child.options.id, child.options.name), !child.program,
             child.argument, child.supervisor, {}};
   if (auto fits = heap::Parcel::of(plan.argument, plan.seat->message_words()); !fits) {
     return Failure(std::move(fits.error()));

@@ -13,7 +13,7 @@ Seat::Returns returns_of(Restart restart) {
   return restart == Restart::transient ? Seat::Returns::after_crash : Seat::Returns::never;
 }
 
-heap::Parcel shutdown_reason() { return heap::Parcel::of("shutdown", Budget::no_limit).value(); }
+heap::Parcel shutdown_reason() { return heap::Parcel::unchecked(Term("shutdown").word()); }
 
 }  // namespace
 
@@ -122,7 +122,8 @@ void Supervision::set_life(Child& child, Ref<Process> life) {
 // Its exit then finds that it is no longer the child's life, and is ignored.
 void Supervision::stop(const ChildPtr& child, bool will_return, std::function<void()> on_stopped) {
   cancel_restart(*child);
-  const Ref<Process> life = child->life;
+  // A step that was cut short may have left a life that never began, or forgotten one that did.
+  const Ref<Process> life = is_dying() ? child->plan->seat->current() : child->life;
   set_life(*child, nullptr);
   const Ref<Reply> stopped = await([then = std::move(on_stopped)](Result<Term>&&) {
     if (then) then();
@@ -169,8 +170,8 @@ void Supervision::die(Term reason) {
   for (const ChildPtr& child : children_.all()) {
     if (const Ref<Process> life = child->plan->seat->current()) life->kill();
   }
-  // A child that is starting or stopping is still waited for, but nothing follows from that.
-  if (awaited_) then_ = [](Result<Term>&&) {};
+  awaited_ = nullptr;
+  then_ = nullptr;
   has_begun_ = true;
   shut_down(reason, failure(errors::stopped, "the supervisor was killed meanwhile", reason));
 }

@@ -22,8 +22,10 @@ class Supervision final : public Process {
   const Children& children() const { return children_; }
 
   // commands.cpp: actions, on its own turn.
-  void start_child(PlanPtr plan, const Ref<Reply>& reply);
-  void obey(Supervisor::Command command, std::string_view id, const Ref<Reply>& reply);
+  /// Whom the next of these is to answer.
+  void expect_answer(Ref<Reply> asker) { asker_ = std::move(asker); }
+  void start_child(PlanPtr plan);
+  void obey(Supervisor::Command command, std::string_view id);
 
  private:
   using Step = std::function<void()>;

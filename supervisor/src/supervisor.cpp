@@ -18,7 +18,10 @@ void tell(const Actor& actor, const Ref<Pending>& pending, Action action) {
     return;
   }
   const auto run = [act = std::move(action)](Process& process, Envelope& envelope) {
-    if (!envelope.reply->finished()) act(static_cast<Supervision&>(process), envelope.reply);
+    if (envelope.reply->finished()) return;
+    auto& receiver = static_cast<Supervision&>(process);
+    receiver.expect_answer(envelope.reply);
+    act(receiver);
   };
   supervision->deliver(make_action(run, pending));
 }
@@ -40,14 +43,14 @@ void Supervisor::begin_start_child(const ChildSpec& child, const Ref<Pending>& p
     pending->finish(Failure(std::move(plan.error())));
     return;
   }
-  tell(actor_, pending, [checked = std::move(*plan)](Supervision& supervision, const Ref<Reply>& reply) {
-    supervision.start_child(checked, reply);
+  tell(actor_, pending, [checked = std::move(*plan)](Supervision& supervision) {
+    supervision.start_child(checked);
   });
 }
 
 void Supervisor::begin(Command command, std::string_view id, const Ref<Pending>& pending) const {
-  tell(actor_, pending, [command, which = std::string(id)](Supervision& supervision, const Ref<Reply>& reply) {
-    supervision.obey(command, which, reply);
+  tell(actor_, pending, [command, which = std::string(id)](Supervision& supervision) {
+    supervision.obey(command, which);
   });
 }
 

@@ -72,6 +72,12 @@ void Coordinator::start_threads() {
       system().thread_terminates();
     });
   };
+  try {
+    abstract_coordinator::start();  // Its actor for `aout`, on a thread of its own.
+  } catch (const std::system_error&) {
+    system().dec_detached_threads();  // CAF counted that thread first, and would wait for it.
+    throw;
+  }
   workers_.reserve(kernel_.scheduler.threads());
   clock_thread_ = spawn("hostel.cafclock", [this] { clock_.run_dispatch_loop(); });
   while (workers_.size() < kernel_.scheduler.threads()) {
@@ -98,7 +104,7 @@ void Coordinator::enqueue(caf::resumable* job) {
 }
 
 void Coordinator::stop() {
-  stop_actors();
+  if (printer()) stop_actors();
   {
     const std::lock_guard lock(mutex_);
     is_stopping_ = true;

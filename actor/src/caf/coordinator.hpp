@@ -25,6 +25,8 @@ class Coordinator final : public caf::scheduler::abstract_coordinator {
   class PlainJob;
   class Unit;
 
+  // An exception from here would leave the system's constructor, which CAF does not survive.
+  void start() override {}
   void stop() override;
   void work();
 

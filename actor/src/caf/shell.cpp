@@ -72,7 +72,7 @@ caf::resumable::resume_result ProcessShell::resume(caf::execution_unit*, std::si
 }
 
 void ProcessShell::close(const Exit& exit) noexcept {
-  cleanup(exit.reason == "normal" ? caf::error() : exit_error(exit.reason), nullptr);
+  insist([&] { cleanup(exit.reason == "normal" ? caf::error() : exit_error(exit.reason), nullptr); });
   intrusive_ptr_release(ctrl());
 }
 

@@ -36,22 +36,26 @@ Callback::~Callback() {
   Turn::current()->add_work(reductions);
   Turn::current()->leave_host_code();
   if (!fiber().made || grant().spec.policy.printed != Stdout::log) return;
-  for (const std::string& chunk : fiber().made->output) {
-    grant().pool.logger().info("{} printed: {}", guest_.title(), printable(chunk, 4'000));
-  }
+  std::ignore = catch_fault([&] {
+    for (const std::string& chunk : fiber().made->output) {
+      grant().pool.logger().info("{} printed: {}", guest_.title(), printable(chunk, 4'000));
+    }
+  });
 }
 
 void Callback::list_call() {
   if (hook != Hook::handle_call || is_listed_) return;
-  guest_.kernel().open_calls.add(from, asker);
+  guest_.kernel().open_calls.add(from, guest_.asker_);
   is_listed_ = true;
 }
 
 void Callback::defer_call() {
-  if (asker->finished()) return;
-  list_call();
-  guest_.extras().deferred.add(from, asker, guest_.kernel().open_calls);
-  is_listed_ = false;
+  if (!guest_.asker_->finished()) {
+    list_call();
+    guest_.extras().deferred.add(from, guest_.asker_, guest_.kernel().open_calls);
+    is_listed_ = false;
+  }
+  guest_.asker_ = nullptr;
 }
 
 bool Callback::should_yield(TimePoint) {

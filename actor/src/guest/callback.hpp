@@ -23,7 +23,6 @@ class Callback final : public Activation, private Mail {
   void defer_call();
 
   const Hook hook;
-  Ref<Reply> asker;        ///< Who waits for this call, start or upgrade.
   std::uint64_t from = 0;  ///< A call's ref.
 
  private:

@@ -45,38 +45,36 @@ void Guest::apply(const Return& returned, Term reply, Term reason) {
   if (returned.continuation != heap::absent) extras().continuation = returned.continuation;
   heap::retain(returned.continuation);
   const Word state = heap::retain(returned.state);
-  const Ref<Reply> asker = std::move(callback_->asker);
   callback_.reset();
 
-  if (hook == Hook::code_change && returned.form == proceed) return commit_upgrade(asker, state);
+  if (hook == Hook::code_change && returned.form == proceed) return commit_upgrade(state);
   set_state(state);
   switch (returned.form) {
     case proceed:
-      if (replies) asker->finish(std::move(reply));
-      if (hook == Hook::init) asker->finish(Term::actor_of(*this));
+      if (replies) answer(std::move(reply));
+      if (hook == Hook::init) answer(Term::actor_of(*this));
       return;
     case refuse:
       extras_->upgrade.reset();
-      asker->finish(failure(errors::fail, "code_change refused the upgrade", std::move(reason)));
+      answer(failure(errors::fail, "code_change refused the upgrade", std::move(reason)));
       return;
-    case ignore: return end({{"normal"}, asker, Term()}, false);
+    case ignore: return end({{"normal"}, Term()}, false);
     case stop: {
-      Result<Term> answer = replies ? Result<Term>(std::move(reply)) : Failure(stopped_error(reason));
-      return end({{std::move(reason)}, asker, std::move(answer)}, hook != Hook::init);
+      Result<Term> owed = replies ? Result<Term>(std::move(reply)) : Failure(stopped_error(reason));
+      return end({{std::move(reason)}, std::move(owed)}, hook != Hook::init);
     }
   }
 }
 
 void Guest::conclude_with_fault(Error error) {
   const Hook hook = callback_->hook;
-  Ref<Reply> asker = std::move(callback_->asker);
   callback_.reset();
   if (hook == Hook::code_change) {
     extras_->upgrade.reset();
-    asker->finish(Failure(std::move(error)));
+    answer(Failure(std::move(error)));
   } else {
     const bool runs_terminate = hook != Hook::init && hook != Hook::terminate && !error.is(errors::ceiling);
-    crash(std::move(error), std::move(asker), runs_terminate);
+    crash(std::move(error), runs_terminate);
   }
 }
 
@@ -89,7 +87,7 @@ void Guest::set_state(Word state) {
 }
 
 // Only if the host is still waiting: one that has been told of a time-out has the old program.
-void Guest::commit_upgrade(const Ref<Reply>& asker, Word state) {
+void Guest::commit_upgrade(Word state) {
   const std::unique_ptr<Upgrade> upgrade = std::move(extras_->upgrade);
   const auto change = [&] {
     const Launch& next = *upgrade->launch;
@@ -103,7 +101,7 @@ void Guest::commit_upgrade(const Ref<Reply>& asker, Word state) {
     const std::lock_guard lock(tenant().mutex);
     launch_.swap(upgrade->launch);
   };
-  if (!asker->commit(change, Term())) ledger_.release(state);
+  if (!std::exchange(asker_, nullptr)->commit(change, Term())) ledger_.release(state);
 }
 
 }  // namespace hostel

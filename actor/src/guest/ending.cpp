@@ -7,20 +7,22 @@
 namespace hostel {
 
 Error Guest::stopped_error(const Term& reason) {
+  if (reason == "enomem") return out_of_memory_error();
   return {errors::stopped, "the actor stopped without answering; the detail is its reason", reason};
 }
 
 std::string Guest::title() {
   const ActorInfo about = info();
+  const std::string& name = about.name.empty() ? about.child_id : about.name;
   return fmt::format("actor {} ({}, scope {})",
-                     about.name.empty() ? fmt::format("#{}", id()) : "`" + printable(about.name) + "`",
+                     name.empty() ? fmt::format("#{}", id()) : "`" + printable(name) + "`",
                      printable(about.program), printable(about.scope));
 }
 
 void Guest::report(const Error& error) {
   launch_->tally->add_fault(error.category);
   ActorInfo about = Process::info();
-  CrashReport crash{std::chrono::system_clock::now(), std::move(about.name), std::move(about.scope),
+  CrashReport crash{std::chrono::system_clock::now(), std::move(about.name.empty() ? about.child_id : about.name), std::move(about.scope),
                     launch_->grant.program.name(), error};
   crash.error.detail.reset();
   if (logger().should_log(spdlog::level::err)) {
@@ -34,11 +36,11 @@ void Guest::note_dropped(std::int64_t count) {
   logger().warn("{} exited with {} messages unread, which are dropped", title(), count);
 }
 
-void Guest::crash(Error error, Ref<Reply> asker, bool runs_terminate) {
+void Guest::crash(Error error, bool runs_terminate) {
   report(error);
   Exit exit{list("fault", name_of(error.category), error.reason)};
   if (!extras_ || !extras_->ending) {
-    return end({std::move(exit), std::move(asker), Failure(std::move(error)), true}, runs_terminate);
+    return end({std::move(exit), Failure(std::move(error)), true}, runs_terminate);
   }
   // It was `terminate` that faulted. The caller still gets what it was due.
   const std::unique_ptr<Ending> ending = std::move(extras_->ending);
@@ -47,18 +49,10 @@ void Guest::crash(Error error, Ref<Reply> asker, bool runs_terminate) {
 }
 
 void Guest::die(Term reason) {
-  Ending ending{{reason}, nullptr, Term()};
-  if (callback_) {
-    ending.asker = std::move(callback_->asker);
-    const bool is_late = extras_ && extras_->init_deadline && !extras_->init_deadline->cancel();
-    ending.answer = is_late ? failure(errors::timeout, "init did not return by its deadline")
-                            : Failure(stopped_error(reason));
-    callback_.reset();
-  }
-  if (extras_ && extras_->ending) {
-    ending.asker = std::move(extras_->ending->asker);
-    ending.answer = std::move(extras_->ending->answer);
-  }
+  const bool is_late = extras_ && extras_->init_deadline && !extras_->init_deadline->cancel();
+  Ending ending{{reason}, is_late ? failure(errors::timeout, "init did not return by its deadline") : Failure(stopped_error(reason))};
+  if (extras_ && extras_->ending) ending.answer = std::move(extras_->ending->answer);
+  callback_.reset();
   end(std::move(ending), false);
 }
 
@@ -87,8 +81,8 @@ void Guest::end(Ending ending, bool runs_terminate) {
   pin_ = {};
   if (stop_.stop_possible()) stop_.request_stop();
 
-  exit(ending.exit, ending.asker, std::move(ending.answer));
-  if (extras) extras->deferred.fail_all(stopped_error(ending.exit.reason), kernel().open_calls);
+  exit(ending.exit, std::exchange(asker_, nullptr), std::move(ending.answer));
+  if (extras) extras->deferred.fail_all([&] { return stopped_error(ending.exit.reason); }, kernel().open_calls);
   // A handle or a term may keep this object for long, but not its spec's callables.
   std::shared_ptr<const Launch> freed_after_lock;
   const std::lock_guard lock(tenant().mutex);

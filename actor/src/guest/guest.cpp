@@ -79,7 +79,7 @@ Guest::Extras& Guest::extras() {
 }
 
 bool Guest::must_abort() const {
-  return is_killed() || (callback_->hook == Hook::code_change && callback_->asker->finished());
+  return is_killed() || (callback_->hook == Hook::code_change && asker_->finished());
 }
 
 Process::Next Guest::work(Turn& turn) {
@@ -138,9 +138,7 @@ void Guest::take_next() {
     }
     const Envelope* stop = mailbox().front();
     while (stop->kind != Envelope::Kind::stop) stop = stop->next;
-    Meter free;
-    auto reason = heap::Parcel::copy(stop->message.word(), Budget::no_limit, Category::input, free);
-    return end({{std::move(reason).into_term()}}, true);
+    return end({{heap::Parcel::unchecked(stop->message.word()).into_term()}}, true);
   }
   if (extras_) extras_->continuations_past_stop = 0;
   if (const EnvelopePtr envelope = receive()) return handle(*envelope);
@@ -150,15 +148,14 @@ void Guest::take_next() {
 
 void Guest::handle(Envelope& envelope) {
   using enum Envelope::Kind;
+  if (envelope.reply && envelope.reply->finished()) return;
+  asker_ = std::move(envelope.reply);
   if (envelope.kind == action) return envelope.run(*this);
   if (envelope.kind == stop) return end({{std::move(envelope.message).into_term()}}, true);
   if (envelope.kind != call) {
     Callback* callback = prepare(envelope.kind == cast ? Hook::handle_cast : Hook::handle_info);
     if (callback != nullptr) start({callback->adopt(std::move(envelope.message)), lend_state()});
-  } else if (!envelope.reply->finished()) {
-    Callback* callback = prepare(Hook::handle_call, envelope.reply);
-    if (callback == nullptr) return;
-    callback->asker = std::move(envelope.reply);
+  } else if (Callback* callback = prepare(Hook::handle_call)) {
     callback->from = unique_id();
     start({callback->adopt(std::move(envelope.message)), heap::from_ref(callback->from), lend_state()});
   }
@@ -179,18 +176,18 @@ void Guest::handle_expected(std::uint64_t ref, Result<Term>&& message) {
     const Term& down = *message;
     parcel = heap::Parcel::of(list(down[0], down[1], down[2], parcel.error().reason), Budget::no_limit);
   }
-  if (!parcel) return crash(std::move(parcel.error()), nullptr, true);
+  if (!parcel) return crash(std::move(parcel.error()), true);
   Envelope envelope(Envelope::Kind::notice, std::move(*parcel));
   handle(envelope);
 }
 
-Callback* Guest::prepare(Hook hook, const Ref<Reply>& asker) {
+Callback* Guest::prepare(Hook hook) {
   if (extras_) extras_->idle_until = TimePoint::max();
   if (launch_->function_of(hook)) {
     callback_ = std::make_unique<Callback>(*this, hook, *launch_, pin_.code(), machine_.get());
     return callback_.get();
   }
-  if (hook != Hook::handle_info) crash(launch_->missing(hook), asker, true);
+  if (hook != Hook::handle_info) crash(launch_->missing(hook), true);
   return nullptr;
 }
 
@@ -219,9 +216,8 @@ void Guest::begin_init(Envelope& envelope, TimeLimit deadline) {
   if (seat() != nullptr) pin_ = seat()->take_pin();
   Result<> ready = pin_ ? Result<>() : pin(*launch_).map([&](Pin taken) { pin_ = std::move(taken); });
   if (ready) ready = make_machine(launch_->grant, machine_);
-  if (!ready) return crash(std::move(ready.error()), std::move(envelope.reply), false);
+  if (!ready) return crash(std::move(ready.error()), false);
   Callback& callback = *prepare(Hook::init);
-  callback.asker = std::move(envelope.reply);
   const TimePoint begun = calls_host() ? now() : TimePoint();
   start({callback.adopt(std::move(envelope.message))});
   // Most are done by now, and never need a timer.
@@ -231,7 +227,6 @@ void Guest::begin_init(Envelope& envelope, TimeLimit deadline) {
 }
 
 void Guest::begin_upgrade(Envelope& envelope, const Program& program) {
-  if (envelope.reply->finished()) return;
   auto upgrade = std::make_unique<Upgrade>();
   const bool keeps_machine = program.module().machine() == launch_->grant.program.module().machine();
   Result<> ready =
@@ -246,22 +241,20 @@ void Guest::begin_upgrade(Envelope& envelope, const Program& program) {
           });
   if (!ready) {
     upgrade.reset();
-    envelope.reply->finish(Failure(std::move(ready.error())));
-    return;
+    return answer(Failure(std::move(ready.error())));
   }
   const Upgrade& next = *(extras().upgrade = std::move(upgrade));
-  if (!next.launch->function_of(Hook::code_change)) return commit_upgrade(envelope.reply, heap::absent);
-  auto old_hash = heap::Parcel::of(launch_->grant.program.hash(), Budget::no_limit).value();
+  if (!next.launch->function_of(Hook::code_change)) return commit_upgrade(heap::absent);
+  auto old_hash = heap::Parcel::unchecked(Term(launch_->grant.program.hash()).word());
   callback_ = std::make_unique<Callback>(*this, Hook::code_change, *next.launch, next.pin.code(),
                                          (keeps_machine ? machine_ : next.machine).get());
-  callback_->asker = std::move(envelope.reply);
   start({callback_->adopt(std::move(old_hash)), heap::retain(state_),
          callback_->adopt(std::move(envelope.message))});
 }
 
-void Guest::report_state(Envelope& envelope) {
+void Guest::report_state() {
   Meter free;
-  envelope.reply->finish(catch_fault([&] {
+  answer(catch_fault([&] {
     const std::int64_t limit = std::min(launch_->grant.budget.heap_words, Policy().message_words.count());
     return heap::Parcel::copy(state_, std::max(limit, message_words()), Category::output, free).into_term();
   }));

@@ -34,7 +34,7 @@ class Guest final : public Process {
 
   void begin_init(Envelope& envelope, TimeLimit deadline);
   void begin_upgrade(Envelope& envelope, const Program& program);
-  void report_state(Envelope& envelope);
+  void report_state();
 
  private:
   friend class Callback;
@@ -49,8 +49,7 @@ class Guest final : public Process {
   /// How it will exit, once `terminate` has run.
   struct Ending {
     Exit exit;
-    Ref<Reply> asker;
-    Result<Term> answer;
+    Result<Term> answer;  ///< For `asker_`.
     bool is_fault = false;
   };
 
@@ -73,7 +72,7 @@ class Guest final : public Process {
   void handle(Envelope& envelope);
   void handle_expected(std::uint64_t ref, Result<Term>&& message);
   /// Returns null, having begun to stop if it must, when the hook is not exported.
-  Callback* prepare(Hook hook, const Ref<Reply>& asker = {});
+  Callback* prepare(Hook hook);
   /// Runs a hook that takes one term, which is in its heap, and the state.
   void run_hook(Hook hook, Word first);
   void start(std::initializer_list<Word> arguments);
@@ -88,13 +87,14 @@ class Guest final : public Process {
   void conclude();
   void apply(const Return& returned, Term reply, Term reason);
   void conclude_with_fault(Error error);
-  void commit_upgrade(const Ref<Reply>& asker, Word state);
+  void commit_upgrade(Word state);
+  void answer(Result<Term>&& result) { std::exchange(asker_, nullptr)->finish(std::move(result)); }
   void set_state(Word state);
 
   // ending.cpp: how it stops.
   void die(Term reason) override;
   void note_dropped(std::int64_t count) override;
-  void crash(Error error, Ref<Reply> asker, bool runs_terminate);
+  void crash(Error error, bool runs_terminate);
   void end(Ending ending, bool runs_terminate);
   void report(const Error& error);
   std::string title();
@@ -106,6 +106,7 @@ class Guest final : public Process {
   Ledger ledger_;
   Word state_ = heap::null;
   std::unique_ptr<Extras> extras_;
+  Ref<Reply> asker_;  // Who waits for the current call, start or upgrade.
   std::unique_ptr<Callback> callback_;
   Progress progress_{};
   std::stop_source stop_{std::nostopstate};  // Guarded by the tenant's lock.

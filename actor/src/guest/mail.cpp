@@ -14,12 +14,11 @@ using Expected = Expectations::Entry::Kind;
 
 // Another actor chose the reply, and must not be able to fault this one with its size.
 PushToStack<heap::Parcel> to_answer_pair(Result<Term>&& result, std::int64_t limit) {
-  Meter free;
   auto parcel = std::move(result).and_then([&](const Term& reply) { return heap::Parcel::of(reply, limit); });
   if (parcel) return heap::Parcel::pair(heap::short_string("ok"), std::move(*parcel));
   const Term reason(parcel.error().reason);
   return heap::Parcel::pair(heap::short_string("error"),
-                            heap::Parcel::copy(reason.word(), Budget::no_limit, Category::input, free));
+                            heap::Parcel::unchecked(reason.word()));
 }
 
 }  // namespace

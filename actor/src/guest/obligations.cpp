@@ -48,10 +48,10 @@ void DeferredCalls::add(std::uint64_t from, Ref<Reply> reply, OpenCalls& open) {
   calls_.emplace_back(from, std::move(reply));
 }
 
-void DeferredCalls::fail_all(const Error& error, OpenCalls& open) noexcept {
-  for (const auto& [from, reply] : std::exchange(calls_, {})) {
-    open.take(from);
-    if (!reply->finished()) reply->finish(Failure(error));
+void DeferredCalls::fail_all(const std::function<Error()>& error, OpenCalls& open) noexcept {
+  for (const auto& call : std::exchange(calls_, {})) {
+    open.take(call.first);
+    if (!call.second->finished()) insist([&] { call.second->finish(Failure(error())); });
   }
 }
 

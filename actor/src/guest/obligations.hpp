@@ -1,6 +1,7 @@
 #pragma once
 
 #include <boost/unordered/unordered_flat_map.hpp>
+#include <functional>
 
 #include "guest/open_calls.hpp"
 #include "hostel/actor/pending.hpp"
@@ -40,7 +41,7 @@ class Expectations {
 class DeferredCalls {
  public:
   void add(std::uint64_t from, Ref<Reply> reply, OpenCalls& open);
-  void fail_all(const Error& error, OpenCalls& open) noexcept;
+  void fail_all(const std::function<Error()>& error, OpenCalls& open) noexcept;
 
  private:
   std::vector<std::pair<std::uint64_t, Ref<Reply>>> calls_;

@@ -41,8 +41,9 @@ Failure to_failure(Refusal refusal) {
   }
 }
 
-void Envelope::bounce(EnvelopePtr self) {
-  if (self->reply && !self->reply->finished()) self->reply->finish(to_failure(Refusal::noproc));
+void Envelope::bounce(EnvelopePtr self) noexcept {
+  if (!self->reply || self->reply->finished()) return;
+  insist([&] { self->reply->finish(to_failure(Refusal::noproc)); });
 }
 
 // The caps leave room in each half of the packed count for senders that race past the limit.

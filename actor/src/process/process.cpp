@@ -10,9 +10,9 @@
 
 namespace hostel {
 
-bool Exit::is_orderly() const {
-  return reason == "normal" || reason.bytes() == "shutdown" ||
-         (reason.kind() == Kind::list && reason.size() == 2 && reason[0] == "shutdown");
+bool Exit::is_orderly() const noexcept {
+  const Term tag = reason.kind() == Kind::list && reason.size() == 2 ? reason[0] : reason;
+  return reason == "normal" || tag.bytes() == "shutdown";
 }
 
 Process::Process(Tenant& tenant, const MailboxLimits& limits) : tenant_(&tenant), mailbox_(limits) {
@@ -109,18 +109,19 @@ ActorInfo Process::info() {
 }
 
 bool Process::run(Turn& turn) noexcept {
-  for (bool has_starved = false;;) {
+  for (;;) {
     mailbox_.collect();
     Next next = Next::wait;
     try {
-      if ((is_killed() || has_starved) && !is_dying_) {
-        die(has_starved ? "enomem" : "killed");  // Both are short enough to need no memory.
+      if (is_killed() && !is_dying_) {
+        die(has_starved_ ? "enomem" : "killed");  // Both are short enough to need no memory.
         is_dying_ = true;
       }
       if (!has_exited()) next = work(turn);
     } catch (const std::bad_alloc&) {
-      if (!has_exited() && !std::exchange(has_starved, true)) continue;
-      kill();
+      if (std::exchange(has_starved_, true)) wait_for_memory();
+      is_killed_.store(true, std::memory_order_relaxed);
+      is_dying_ = false;
       next = Next::again;
     }
     if (has_exited()) return false;
@@ -163,7 +164,7 @@ void Process::exit(const Exit& exit, const Ref<Reply>& asker, Result<Term>&& ans
   for (const Envelope* each = unread.front(); each != nullptr; each = each->next) {
     if (each->kind == Envelope::Kind::cast || each->kind == Envelope::Kind::info) ++dropped;
   }
-  if (dropped > 0) note_dropped(dropped);
+  if (dropped > 0) std::ignore = catch_fault([&] { note_dropped(dropped); });
   while (watches != nullptr) {
     const Ref<Watch> watch(std::exchange(watches, watches->next_), false);
     watch->settle(&exit);

@@ -5,8 +5,9 @@
 
 namespace hostel {
 
-Seat::Seat(Kernel& kernel, std::shared_ptr<const Launch> launch, std::string name)
+Seat::Seat(Kernel& kernel, std::shared_ptr<const Launch> launch, std::string child_id, std::string name)
     : tenant_(launch ? launch->tenant : kernel.system_tenant()),
+      child_id_(std::move(child_id)),
       name_(std::move(name)),
       limits_(launch ? launch->limits : MailboxLimits(Policy())),
       launch_(std::move(launch)) {}
@@ -42,7 +43,7 @@ Ref<Process> Seat::current() {
 }
 
 ActorInfo Seat::describe() const {
-  return {.name = name_, .scope = tenant_->scope.name(), .restarts = restarts_};
+  return {.name = name_, .scope = tenant_->scope.name(), .restarts = restarts_, .child_id = child_id_};
 }
 
 ActorInfo Seat::info() {
@@ -96,17 +97,16 @@ void Seat::count_restart() {
 }
 
 void Seat::occupy(Process& process) {
-  std::vector<std::pair<EnvelopePtr, Refusal>> refused;
+  EnvelopeQueue refused;
   {
     const std::lock_guard lock(mutex_);
     current_ = &process;
     waiting_messages_ = waiting_words_ = 0;
     while (EnvelopePtr envelope = waiting_.pop()) {
-      const Refusal refusal = process.post(envelope);
-      if (refusal != Refusal::none) refused.emplace_back(std::move(envelope), refusal);
+      if (process.post(envelope) != Refusal::none) refused.push(std::move(envelope));
     }
   }
-  for (const auto& [envelope, refusal] : refused) envelope->reply->finish(to_failure(refusal));
+  while (EnvelopePtr envelope = refused.pop()) envelope->bounce(std::move(envelope));
 }
 
 EnvelopeQueue Seat::leave(Process& process) noexcept {

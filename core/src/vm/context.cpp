@@ -25,7 +25,8 @@ Status Context::fail_with_current_exception() noexcept {
   } catch (...) {
     around.overseer->report_host_fault("an exception of an unknown type");
   }
-  return fail(Error(errors::component, "a component of the machine threw; see the host's log"));
+  insist([&] { fail({errors::component, "a component of the machine threw; see the host's log"}); });
+  return Status::faulted;
 }
 
 Scratch& Context::scratch() {

@@ -146,9 +146,7 @@ struct Same : Variant<> {
 // The lowering has charged for it. A constant is no larger than the source that spells it.
 struct CopyConstant : Variant<> {
   static PushToStack<Owned> execute(const CopyConstant&, PopFromStack<Raw> in, Context& context) {
-    Meter free;
-    return heap::Parcel::copy(std::get<0>(in).word, Budget::no_limit, Category::runtime, free)
-        .into(context.account.heap);
+    return heap::Parcel::unchecked(std::get<0>(in).word).into(context.account.heap);
   }
 };
 

@@ -211,7 +211,7 @@ Pending Builder::constant_term(const Term& term, std::uint32_t depth) {
   // Words of a message's ordinary keys and tags are part of the instruction's one reduction.
   const std::int64_t words = term.kind() == Kind::string
                                  ? heap::words_of(heap::node_of(term.word()))
-                                 : heap::Parcel::of(term, Budget::no_limit).value().words();
+                                 : heap::Parcel::unchecked(term.word()).words();
   if (words > 8) charge(words);
   return apply(variants().copy_constant, {word}, depth);
 }

@@ -28,6 +28,7 @@ struct ActorInfo {
   std::int64_t heap_words = 0;
   std::int64_t reductions = 0;
   std::int64_t restarts = 0;
+  std::string child_id;  ///< If it is supervised.
 };
 
 /// Ends a monitor when told to. Destroying it does not.

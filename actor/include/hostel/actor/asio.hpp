@@ -17,7 +17,7 @@ template <class Handler, class Finish>
 class AsioPending final : public Pending {
  public:
   AsioPending(Handler&& handler, Finish&& finish)
-      : waiting_(std::in_place, std::move(handler), std::move(finish)) {}
+      : waiting_(std::make_shared<Waiting>(std::move(handler), std::move(finish))) {}
 
  private:
   struct Waiting {
@@ -29,21 +29,25 @@ class AsioPending final : public Pending {
     Handler handler;
     boost::asio::executor_work_guard<boost::asio::associated_executor_t<Handler>> work;
     Finish finish;
+    Result<Term> result;
   };
 
   // Always posted, so that a host's handler never runs on a worker or inside the call that began
   // it. Nothing of the executor stays behind: an expired call may lie in a mailbox for long.
   void complete(Result<Term>&& result) noexcept override {
-    const auto executor = waiting_->work.get_executor();
-    auto run = [waiting = std::move(*waiting_), outcome = std::move(result)]() mutable {
-      boost::asio::get_associated_cancellation_slot(waiting.handler).clear();
-      std::move(waiting.handler)(waiting.finish(std::move(outcome)));
-    };
-    waiting_.reset();
-    boost::asio::post(executor, std::move(run));
+    const std::shared_ptr<Waiting> waiting = std::move(waiting_);
+    waiting->result = std::move(result);
+    insist([&] {
+      boost::asio::post(waiting->work.get_executor(), [waiting] {
+        const auto work = std::move(waiting->work);
+        Handler handler = std::move(waiting->handler);
+        boost::asio::get_associated_cancellation_slot(handler).clear();
+        std::move(handler)(waiting->finish(std::move(waiting->result)));
+      });
+    });
   }
 
-  std::optional<Waiting> waiting_;
+  std::shared_ptr<Waiting> waiting_;
 };
 
 }  // namespace detail
@@ -64,9 +68,10 @@ auto async_wait_for(Token&& token, Begin begin, Finish finish) {
         Ref<Pending>(pending)->finish(failure(errors::cancelled, "the operation was cancelled"));
       });
     }
-    start(std::move(pending));
+    if (auto begun = catch_fault([&] { start(pending); }); !begun) pending->finish(Failure(std::move(begun.error())));
   };
-  return boost::asio::async_initiate<Token, void(Outcome)>(initiate, token, std::move(begin),
+  std::decay_t<Token> own(std::forward<Token>(token));  // Asio's binders do not work when const.
+  return boost::asio::async_initiate<std::decay_t<Token>, void(Outcome)>(initiate, own, std::move(begin),
                                                            std::move(finish));
 }
 

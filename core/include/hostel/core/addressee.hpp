@@ -26,7 +26,7 @@ class Addressee : public Waker {
   std::uint64_t id_;
 };
 
-/// A number that this process never gives twice, for refs and actors. Thread-safe.
+/// A number that this process never gives twice, for refs. Thread-safe.
 std::uint64_t unique_id();
 
 }  // namespace hostel

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <iosfwd>
 #include <optional>
+#include <stdexcept>
 #include <string>
 #include <string_view>
 #include <tl/expected.hpp>
@@ -48,6 +49,25 @@ struct Error {
   std::vector<Diagnostic> diagnostics;  ///< Every problem of a `parse` or `verify` error.
 };
 
+/// The whole error as a compiler would print it: diagnostics, or message, detail and trace.
+std::string to_string(const Error& error);
+
+}  // namespace hostel
+
+/// What `Result::value` throws for a failure. Its `what` is the error, so an uncaught one says why.
+template <>
+class tl::bad_expected_access<hostel::Error> : public std::runtime_error {
+ public:
+  explicit bad_expected_access(hostel::Error error)
+      : std::runtime_error(to_string(error)), error_(std::move(error)) {}
+  const hostel::Error& error() const { return error_; }
+
+ private:
+  hostel::Error error_;
+};
+
+namespace hostel {
+
 template <class T = void>
 using Result = tl::expected<T, Error>;
 
@@ -62,8 +82,6 @@ Failure failure(std::string_view reason);
 /// `category/reason`.
 std::string code_of(const Error& error);
 
-/// The whole error as a compiler would print it: diagnostics, or message, detail and trace.
-std::string to_string(const Error& error);
 std::ostream& operator<<(std::ostream& out, const Error& error);
 
 /// `{category, reason, message, ...}`, ready for `to_json`.

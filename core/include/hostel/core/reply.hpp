@@ -3,7 +3,7 @@
 #include <atomic>
 #include <utility>
 
-#include "hostel/core/error.hpp"
+#include "hostel/core/fault.hpp"
 #include "hostel/core/shared.hpp"
 
 namespace hostel {
@@ -42,7 +42,7 @@ Ref<Reply> reply_to(Function function) {
     explicit Calling(Function&& given) : function_(std::move(given)) {}
 
    private:
-    void deliver(Result<Term>&& result) noexcept override { function_(std::move(result)); }
+    void deliver(Result<Term>&& result) noexcept override { insist_on_giving(function_, std::move(result)); }
     Function function_;
   };
   return make_ref<Calling>(std::move(function));

@@ -33,7 +33,7 @@ struct Envelope : heap::Pooled {
   /// An action, on the receiver's turn.
   virtual void run(Process&) {}
   /// The receiver exited without seeing it, and it has no seat to wait at.
-  virtual void bounce(std::unique_ptr<Envelope> self);
+  virtual void bounce(std::unique_ptr<Envelope> self) noexcept;
 
   Envelope* next = nullptr;
   Kind kind;

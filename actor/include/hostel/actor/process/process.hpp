@@ -20,7 +20,7 @@ class Watch;
 /// How an actor ended.
 struct Exit {
   /// `normal`, `shutdown` or `[shutdown, x]`.
-  bool is_orderly() const;
+  bool is_orderly() const noexcept;
 
   Term reason;
 };
@@ -87,8 +87,8 @@ class Process : public Endpoint,
   /// Does what it can until its turn is over or it has exited. It is called again whenever a
   /// message or a `wake` has come since it was last called.
   virtual Next work(Turn& turn) = 0;
-  /// Exits as soon as it can, without guest code. It is called once: after `kill`, or when `work`
-  /// has run out of memory.
+  /// Exits as soon as it can, without guest code. It is called after `kill`, and with the reason
+  /// `enomem` whenever it or `work` has run out of memory.
   virtual void die(Term reason) { exit({std::move(reason)}); }
   /// Casts and sends that it never read.
   virtual void note_dropped(std::int64_t) {}
@@ -121,6 +121,7 @@ class Process : public Endpoint,
   std::atomic<bool> is_killed_{false};  // The `wake` that follows it gives the order.
   std::atomic<bool> has_exited_{false};
   bool is_dying_ = false;
+  bool has_starved_ = false;
 };
 
 }  // namespace hostel

@@ -17,7 +17,7 @@ class Seat final : public Endpoint {
   enum class Returns : std::uint8_t { always, after_crash, never };
 
   /// Without a launch it is a supervisor's seat.
-  Seat(Kernel& kernel, std::shared_ptr<const Launch> launch, std::string name);
+  Seat(Kernel& kernel, std::shared_ptr<const Launch> launch, std::string child_id, std::string name);
   ~Seat() override;
 
   Refusal post(EnvelopePtr& envelope) noexcept override;
@@ -57,6 +57,7 @@ class Seat final : public Endpoint {
   Refusal hold(EnvelopePtr& envelope) noexcept;
 
   const Ref<Tenant> tenant_;
+  const std::string child_id_;
   const std::string name_;
   const MailboxLimits limits_;
   std::atomic<std::int64_t> restarts_{0};

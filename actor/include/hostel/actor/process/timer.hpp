@@ -39,7 +39,7 @@ Ref<Timer> make_timer(Kernel& kernel, Function function) {
 
    private:
     void settle(bool is_due) noexcept override {
-      if (is_due) (*function_)();
+      if (is_due) insist(*function_);
       function_.reset();
     }
     std::optional<Function> function_;

@@ -36,7 +36,7 @@ Ref<Watch> make_watch(Ref<Process> target, Function function) {
 
    private:
     void settle(const Exit* exit) noexcept override {
-      if (exit != nullptr) (*function_)(*exit);
+      if (exit != nullptr) insist([&] { (*function_)(*exit); });
       function_.reset();
     }
     std::optional<Function> function_;

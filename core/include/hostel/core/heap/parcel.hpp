@@ -27,6 +27,11 @@ class Parcel {
   static Parcel copy(Word word, std::int64_t word_limit, Category category, Meter& meter) {
     return is_node(word) ? copy_node(word, word_limit, category, meter) : Parcel(word, 0);
   }
+  /// Copies a term whose size the runtime already knows to be fine.
+  static Parcel unchecked(Word word) {
+    Meter free;
+    return copy(word, Budget::no_limit, Category::input, free);
+  }
   /// Copies what a host sends to a guest.
   static Result<Parcel> of(const Term& term, std::int64_t word_limit);
 
