@@ -12,10 +12,12 @@ int main() {
   const auto program = hostel::Program::from_file("examples/guests/room.sst").value();
   const hostel::Actor room = runtime.start({}, program).value();
 
-  const hostel::Actor red = runtime.inbox([&](const hostel::Term& message) {
-    std::cout << "red hears " << message << '\n';
-    heard_all.count_down();
-  }).value();
+  const hostel::Actor red = runtime
+                                .inbox([&](const hostel::Term& message) {
+                                  std::cout << "red hears " << message << '\n';
+                                  heard_all.count_down();
+                                })
+                                .value();
   const hostel::Actor blue = runtime.inbox([](const hostel::Term&) {}).value();
 
   room.call(list("join", red.term(), "red")).value();

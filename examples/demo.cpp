@@ -11,8 +11,10 @@ int main() {
   runtime.load(program).value();  // Optional: compiles it ahead of time.
 
   const hostel::Spec spec{.policy = {.wall = 50ms, .scope = runtime.scope("acme")}};
-  const auto tree = hostel::Supervisor::start(runtime, {.strategy = hostel::Strategy::one_for_one},
-                                              {hostel::child_spec(spec, program, 0, {.id = "counter"})}).value();
+  const auto tree =
+      hostel::Supervisor::start(runtime, {.strategy = hostel::Strategy::one_for_one},
+                                {hostel::child_spec(spec, program, 0, {.id = "counter"})})
+          .value();
   const hostel::Actor counter = tree.child("counter");  // Stays valid across restarts.
 
   std::cout << "add 2 -> " << counter.call(hostel::list("add", 2)).value() << '\n';

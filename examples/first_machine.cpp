@@ -12,7 +12,9 @@ int main() {
           const_u64 22
           calculator::arithmetic::add
           ret 1
-      })", {.machine = hostel::Machine::of<FirstMachine>()}).value();
+      })",
+                                                  {.machine = hostel::Machine::of<FirstMachine>()})
+                           .value();
 
   FirstMachine machine;
   const auto run = hostel::CodePool().run({}, program, "main", {}, {.machine = machine}).value();

@@ -12,28 +12,33 @@ using asio::ip::tcp;
 namespace {
 
 asio::awaitable<std::string> read_line(tcp::socket& socket, std::string& buffer) {
-  const std::size_t size = co_await asio::async_read_until(socket, asio::dynamic_buffer(buffer, 256), '\n', use_awaitable);
+  const std::size_t size = co_await asio::async_read_until(
+      socket, asio::dynamic_buffer(buffer, 256), '\n', use_awaitable);
   std::string line = buffer.substr(0, size - 1);
   buffer.erase(0, size);
   co_return line;
 }
 
 // Ends, by an exception, when the client leaves.
-asio::awaitable<void> serve(tcp::socket socket, const hostel::Runtime& runtime, hostel::Program limiter) {
+asio::awaitable<void> serve(tcp::socket socket, const hostel::Runtime& runtime,
+                            hostel::Program limiter) {
   const hostel::Spec spec{.policy = {.scope = runtime.scope("limiters", {.max_actors = 100'000})}};
   constexpr int capacity = 2;
   for (std::string buffer;;) {
     const std::string key = co_await read_line(socket, buffer);
-    const auto verdict = co_await runtime.async_call_or_start(key, spec, limiter, capacity, "take", hostel::default_timeout, use_awaitable);
+    const auto verdict = co_await runtime.async_call_or_start(
+        key, spec, limiter, capacity, "take", hostel::default_timeout, use_awaitable);
     const std::string_view answer = verdict == "allow" ? "allow\n" : "deny\n";
     co_await asio::async_write(socket, asio::buffer(answer), use_awaitable);
   }
 }
 
-asio::awaitable<void> accept(tcp::acceptor& acceptor, const hostel::Runtime& runtime, hostel::Program limiter) {
+asio::awaitable<void> accept(tcp::acceptor& acceptor, const hostel::Runtime& runtime,
+                             hostel::Program limiter) {
   for (;;) {
     tcp::socket socket = co_await acceptor.async_accept(use_awaitable);
-    asio::co_spawn(acceptor.get_executor(), serve(std::move(socket), runtime, limiter), asio::detached);
+    asio::co_spawn(acceptor.get_executor(), serve(std::move(socket), runtime, limiter),
+                   asio::detached);
   }
 }
 

@@ -101,11 +101,13 @@ struct Lab {
   Registers registers;
   Sensor sensor;
 
-  using PrintRoute = hostel::Route<Print, hostel::SuppliedBy<&Lab::settings>,
-                                   hostel::ObservedBy<&Lab::audit>, hostel::AbsorbedBy<&Lab::console>>;
-  using Devices = hostel::Devices<hostel::Device<"tally", 1, &Lab::counter, PrintRoute>,
-                                  hostel::Device<"registers", 2, &Lab::registers, hostel::Alias<"r">>,
-                                  hostel::Device<"probe", 3, &Lab::sensor>>;
+  using PrintRoute =
+      hostel::Route<Print, hostel::SuppliedBy<&Lab::settings>, hostel::ObservedBy<&Lab::audit>,
+                    hostel::AbsorbedBy<&Lab::console>>;
+  using Devices =
+      hostel::Devices<hostel::Device<"tally", 1, &Lab::counter, PrintRoute>,
+                      hostel::Device<"registers", 2, &Lab::registers, hostel::Alias<"r">>,
+                      hostel::Device<"probe", 3, &Lab::sensor>>;
 };
 
 int main() {
@@ -119,7 +121,9 @@ int main() {
           const_i64 2
           mul_i64
           ret 1
-      })", {.machine = hostel::Machine::of<Lab>()}).value();
+      })",
+                                                  {.machine = hostel::Machine::of<Lab>()})
+                           .value();
 
   Lab lab;
   const auto run = hostel::CodePool().run({}, program, "main", {}, {.machine = lab}).value();

@@ -25,7 +25,8 @@ Ref<Guest> guest_of(const Actor& actor, Pending& pending) {
   const Ref<Process> process = life_of(actor);
   auto* guest = dynamic_cast<Guest*>(process.get());
   if (!process) pending.finish(to_failure(Refusal::noproc));
-  if (process && guest == nullptr) pending.finish(failure(errors::bad_argument, "this actor is no local guest"));
+  if (process && guest == nullptr)
+    pending.finish(failure(errors::bad_argument, "this actor is no local guest"));
   return guest;
 }
 
@@ -62,9 +63,10 @@ void Actor::begin_stop(const Term& reason, TimeLimit deadline, const Ref<Pending
   }
   const bool may_be_killed = reason == "killed" || deadline.time() <= Duration();
   const Ref<Watch> watch = make_watch(process, [pending, may_be_killed](const Exit& exit) {
-    pending->finish(may_be_killed || exit.reason != "killed"
-                        ? Result<Term>()
-                        : failure(errors::timeout, "the actor did not stop in time, and was killed"));
+    pending->finish(
+        may_be_killed || exit.reason != "killed"
+            ? Result<Term>()
+            : failure(errors::timeout, "the actor did not stop in time, and was killed"));
   });
   pending->tie(watch);
   watch->start();
@@ -77,7 +79,8 @@ void Actor::begin_wait(TimeLimit timeout, const Ref<Pending>& pending) const {
     pending->finish(Term("noproc"));
     return;
   }
-  const Ref<Watch> watch = make_watch(process, [pending](const Exit& exit) { pending->finish(exit.reason); });
+  const Ref<Watch> watch =
+      make_watch(process, [pending](const Exit& exit) { pending->finish(exit.reason); });
   pending->tie(watch);
   pending->expire_after(process->kernel(), timeout);
   watch->start();
@@ -107,19 +110,23 @@ void Actor::begin_state(TimeLimit timeout, const Ref<Pending>& pending) const {
   if (!guest) return;
   pending->expire_after(guest->kernel(), timeout);
   guest->deliver(make_action(
-      [](Process& process, Envelope&) { static_cast<Guest&>(process).report_state(); },
-      pending));
+      [](Process& process, Envelope&) { static_cast<Guest&>(process).report_state(); }, pending));
 }
 
 Result<Term> Actor::call(const Term& request, TimeLimit timeout) const {
   return wait_for([&](Ref<Pending> pending) { begin_call(request, timeout, std::move(pending)); });
 }
 
-Result<> Actor::cast(const Term& message) const { return post(endpoint(), Envelope::Kind::cast, message); }
-Result<> Actor::send(const Term& message) const { return post(endpoint(), Envelope::Kind::info, message); }
+Result<> Actor::cast(const Term& message) const {
+  return post(endpoint(), Envelope::Kind::cast, message);
+}
+Result<> Actor::send(const Term& message) const {
+  return post(endpoint(), Envelope::Kind::info, message);
+}
 
 Result<> Actor::stop(const Term& reason, TimeLimit deadline) const {
-  return without_value(wait_for([&](const Ref<Pending>& pending) { begin_stop(reason, deadline, pending); }));
+  return without_value(
+      wait_for([&](const Ref<Pending>& pending) { begin_stop(reason, deadline, pending); }));
 }
 
 void Actor::kill() const {
@@ -133,12 +140,14 @@ Result<Term> Actor::wait(TimeLimit timeout) const {
 Monitor Actor::monitor(const Actor& watcher) const {
   const Term ref = Term::adopt(heap::from_ref(unique_id()));
   const Ref<Process> process = life_of(*this);
-  const auto tell = [watcher, ref, who = process ? Term::actor_of(*process) : Term()](const Exit& exit) {
-    std::ignore = post(watcher.endpoint(), Envelope::Kind::notice, list("down", ref, who, exit.reason))
-                      .or_else([&](const Error& error) {
-                        return post(watcher.endpoint(), Envelope::Kind::notice,
-                                    list("down", ref, who, error.reason));
-                      });
+  const auto tell = [watcher, ref,
+                     who = process ? Term::actor_of(*process) : Term()](const Exit& exit) {
+    std::ignore =
+        post(watcher.endpoint(), Envelope::Kind::notice, list("down", ref, who, exit.reason))
+            .or_else([&](const Error& error) {
+              return post(watcher.endpoint(), Envelope::Kind::notice,
+                          list("down", ref, who, error.reason));
+            });
   };
   if (!process) {
     tell({"noproc"});
@@ -150,8 +159,8 @@ Monitor Actor::monitor(const Actor& watcher) const {
 }
 
 Result<> Actor::upgrade(const Program& program, const Term& extra, TimeLimit deadline) const {
-  return without_value(
-      wait_for([&](const Ref<Pending>& pending) { begin_upgrade(program, extra, deadline, pending); }));
+  return without_value(wait_for(
+      [&](const Ref<Pending>& pending) { begin_upgrade(program, extra, deadline, pending); }));
 }
 
 Result<Term> Actor::state(TimeLimit timeout) const {

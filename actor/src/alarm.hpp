@@ -18,7 +18,8 @@ class Alarm {
     if (timer_ && timer_->due() == due) return;
     clear();
     if (due == TimePoint::max()) return;
-    timer_ = make_timer(process.kernel(), [woken = Ref<Process>(&process)] { woken->Process::wake(); });
+    timer_ =
+        make_timer(process.kernel(), [woken = Ref<Process>(&process)] { woken->Process::wake(); });
     timer_->start(due);
   }
 

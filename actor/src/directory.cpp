@@ -35,7 +35,8 @@ class Directory final : public Process {
       return;
     }
     const auto pass_back = [reply](Result<Term>&& result) { reply->finish(std::move(result)); };
-    actor.begin_call(question[1], Duration(question[2].as_int().value_or(0)), pending_for(pass_back));
+    actor.begin_call(question[1], Duration(question[2].as_int().value_or(0)),
+                     pending_for(pass_back));
   }
 
   Scope scope_;

@@ -14,7 +14,8 @@ Process::Next Inbox::work(Turn& turn) {
       break;
     }
     if (envelope->reply) {
-      envelope->reply->finish(failure(errors::missing_function, "an inbox takes no calls; use cast or send"));
+      envelope->reply->finish(
+          failure(errors::missing_function, "an inbox takes no calls; use cast or send"));
     } else {
       turn.enter_host_code();
       try {

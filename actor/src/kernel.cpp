@@ -18,9 +18,11 @@ constexpr std::size_t crashes_kept = 50;
 void stop_and_wait(Kernel& kernel, const std::vector<Ref<Process>>& processes, TimeLimit deadline) {
   std::promise<void> stopped;
   const std::future<void> all_stopped = stopped.get_future();
-  stop_all(kernel, processes, unlimited,
-           reply_to([promise = std::move(stopped)](Result<Term>&&) mutable { promise.set_value(); }));
-  const Duration allowance = std::chrono::microseconds(20) * static_cast<std::int64_t>(kernel.unfinished);
+  stop_all(
+      kernel, processes, unlimited,
+      reply_to([promise = std::move(stopped)](Result<Term>&&) mutable { promise.set_value(); }));
+  const Duration allowance =
+      std::chrono::microseconds(20) * static_cast<std::int64_t>(kernel.unfinished);
   if (!deadline.is_unlimited() &&
       all_stopped.wait_for(deadline.time() + allowance) == std::future_status::timeout) {
     for (const Ref<Process>& process : processes) process->kill();
@@ -149,7 +151,9 @@ Ref<Tenant> Kernel::system_tenant() {
 }
 
 namespace {
-std::size_t place_of(const Program& program) { return (program.hash()[0] * 37U + program.hash()[1]) % 256; }
+std::size_t place_of(const Program& program) {
+  return (program.hash()[0] * 37U + program.hash()[1]) % 256;
+}
 }  // namespace
 
 std::shared_ptr<const Launch> Kernel::recent_launch(const Program& program) {

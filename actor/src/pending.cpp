@@ -30,7 +30,8 @@ class Waiter final : public Pending {
     if (!sleeper_.compare_exchange_strong(none, &sleeper, std::memory_order_acq_rel)) return;
     std::unique_lock lock(sleeper.mutex);
     const auto is_woken = [&] { return sleeper.is_woken; };
-    if (timeout_ != Duration::max() && !sleeper.woken.wait_until(lock, start + (timeout_ - spent), is_woken)) {
+    if (timeout_ != Duration::max() &&
+        !sleeper.woken.wait_until(lock, start + (timeout_ - spent), is_woken)) {
       lock.unlock();
       finish(timeout_failure());
       lock.lock();
@@ -68,7 +69,8 @@ Waiter::Sleeper Waiter::completed;
 
 void Pending::expire_after(Kernel& kernel, TimeLimit timeout) {
   if (timeout.is_unlimited()) return;
-  const Ref<Timer> timer = make_timer(kernel, [self = Ref<Pending>(this)] { self->finish(timeout_failure()); });
+  const Ref<Timer> timer =
+      make_timer(kernel, [self = Ref<Pending>(this)] { self->finish(timeout_failure()); });
   ties_[0] = timer;
   timer->start_after(timeout.time());
 }

@@ -31,7 +31,8 @@ std::vector<ActorInfo> Runtime::named_actors(const Scope& scope, std::string_vie
   std::vector<Ref<Endpoint>> found;
   if (const Ref<Tenant> tenant = kernel_->find_tenant(scope)) {
     const std::lock_guard lock(tenant->mutex);
-    for (auto each = tenant->names.upper_bound(after); each != tenant->names.end() && found.size() < limit; ++each) {
+    for (auto each = tenant->names.upper_bound(after);
+         each != tenant->names.end() && found.size() < limit; ++each) {
       found.push_back(each->second);
     }
   }
@@ -52,7 +53,8 @@ std::vector<ActorInfo> Runtime::busiest_actors(std::size_t limit) const {
     });
   }
   std::vector<Ref<Guest>> in_order;
-  for (auto each = busiest.rbegin(); each != busiest.rend(); ++each) in_order.push_back(each->second);
+  for (auto each = busiest.rbegin(); each != busiest.rend(); ++each)
+    in_order.push_back(each->second);
   return describe(in_order);
 }
 

@@ -10,7 +10,8 @@ namespace hostel {
 Runtime::Runtime(const RuntimeOptions& options) : kernel_(Kernel::start(options).value()) {}
 
 Result<Runtime> Runtime::create(const RuntimeOptions& options) {
-  return Kernel::start(options).map([](std::shared_ptr<Kernel> kernel) { return Runtime(std::move(kernel)); });
+  return Kernel::start(options).map(
+      [](std::shared_ptr<Kernel> kernel) { return Runtime(std::move(kernel)); });
 }
 
 Runtime::~Runtime() {
@@ -26,8 +27,9 @@ Result<Actor> Runtime::start(const Spec& spec, const Program& program, const Ter
   }));
 }
 
-Result<Term> Runtime::call_or_start(const std::string& name, const Spec& spec, const Program& program,
-                                    const Term& argument, const Term& request, TimeLimit timeout) const {
+Result<Term> Runtime::call_or_start(const std::string& name, const Spec& spec,
+                                    const Program& program, const Term& argument,
+                                    const Term& request, TimeLimit timeout) const {
   return wait_for([&](const Ref<Pending>& pending) {
     begin_call_or_start(*kernel_, name, spec, program, argument, request, timeout, pending);
   });
@@ -50,9 +52,12 @@ Result<Actor> Runtime::inbox(std::function<void(Term)> receive, const std::strin
       });
 }
 
-void begin_close(Kernel& kernel, const Scope& scope, TimeLimit deadline, const Ref<Pending>& pending) {
-  if (!scope || scope == kernel.pool.default_scope() || scope.account()->owner() != kernel.pool.id()) {
-    pending->finish(failure(errors::bad_argument, "only a scope of this runtime other than `default` can be closed"));
+void begin_close(Kernel& kernel, const Scope& scope, TimeLimit deadline,
+                 const Ref<Pending>& pending) {
+  if (!scope || scope == kernel.pool.default_scope() ||
+      scope.account()->owner() != kernel.pool.id()) {
+    pending->finish(failure(errors::bad_argument,
+                            "only a scope of this runtime other than `default` can be closed"));
     return;
   }
   kernel.pool.close(scope);
@@ -65,8 +70,8 @@ void begin_close(Kernel& kernel, const Scope& scope, TimeLimit deadline, const R
 }
 
 Result<> Runtime::close(const Scope& scope, TimeLimit deadline) const {
-  return without_value(
-      wait_for([&](const Ref<Pending>& pending) { begin_close(*kernel_, scope, deadline, pending); }));
+  return without_value(wait_for(
+      [&](const Ref<Pending>& pending) { begin_close(*kernel_, scope, deadline, pending); }));
 }
 
 std::vector<CrashReport> Runtime::recent_crashes() const { return kernel_->recent_crashes(); }

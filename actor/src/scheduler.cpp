@@ -68,7 +68,8 @@ void Scheduler::stop() noexcept {
 void Scheduler::push(Job& job, bool is_preempted) {
   Lane& lane = *job.lane;
   (is_preempted ? lane.preempted_ : lane.woken_).push(job);
-  if (!is_preempted) woken_.store(woken_.load(std::memory_order_relaxed) + 1, std::memory_order_relaxed);
+  if (!is_preempted)
+    woken_.store(woken_.load(std::memory_order_relaxed) + 1, std::memory_order_relaxed);
   if (!lane.is_linked()) refile(lane, {});
 }
 
@@ -78,7 +79,8 @@ void Scheduler::refile(Lane& lane, Duration spent) {
     spent += Duration(lane.debt_.exchange(0, std::memory_order_relaxed));
   }
   const int weight = lane.is_urgent() ? urgent_weight : 1;
-  lane.time_ = std::clamp(lane.time_ + spent / weight, floor_ - weight * head_start, floor_ + longest_lead);
+  lane.time_ =
+      std::clamp(lane.time_ + spent / weight, floor_ - weight * head_start, floor_ + longest_lead);
   // A lane's own overruns may not take all the spares.
   const bool has_jobs = !lane.woken_.empty() || !lane.preempted_.empty();
   if (has_jobs && lane.overruns_ <= workers_) lanes_.insert(lane);
@@ -87,10 +89,12 @@ void Scheduler::refile(Lane& lane, Duration spent) {
 Job& Scheduler::pop() {
   Lane& lane = *lanes_.begin();
   floor_ = std::max(floor_, lane.time_);
-  const bool takes_woken = lane.preempted_.empty() || (!lane.woken_.empty() && !lane.is_preempted_next_);
+  const bool takes_woken =
+      lane.preempted_.empty() || (!lane.woken_.empty() && !lane.is_preempted_next_);
   lane.is_preempted_next_ = takes_woken;
   Job& job = (takes_woken ? lane.woken_ : lane.preempted_).pop();
-  if (takes_woken) woken_.store(woken_.load(std::memory_order_relaxed) - 1, std::memory_order_relaxed);
+  if (takes_woken)
+    woken_.store(woken_.load(std::memory_order_relaxed) - 1, std::memory_order_relaxed);
   if (lane.woken_.empty() && lane.preempted_.empty()) lanes_.erase(lanes_.begin());
   return job;
 }

@@ -24,7 +24,8 @@ class StartingCall final : public Envelope {
 
   void bounce(EnvelopePtr self) noexcept override {
     const Ref<Reply> caller = reply;
-    if (auto sent = catch_fault([&] { send(self, caller); }); !sent) caller->finish(Failure(std::move(sent.error())));
+    if (auto sent = catch_fault([&] { send(self, caller); }); !sent)
+      caller->finish(Failure(std::move(sent.error())));
   }
 
  private:
@@ -50,9 +51,8 @@ class StartingCall final : public Envelope {
     Ref<Reply> started = reply_to([caller = reply](Result<Term>&& result) {
       if (auto actor = without_ignore(std::move(result)); !actor) caller->finish(std::move(actor));
     });
-    return spawn_guest(*guest, argument_, default_timeout, std::move(started), {.name = name_}).map([&] {
-      return Ref<Endpoint>(guest);
-    });
+    return spawn_guest(*guest, argument_, default_timeout, std::move(started), {.name = name_})
+        .map([&] { return Ref<Endpoint>(guest); });
   }
 
   std::shared_ptr<const Launch> launch_;
@@ -64,15 +64,16 @@ class StartingCall final : public Envelope {
 
 void begin_start(Kernel& kernel, const Spec& spec, const Program& program, const Term& argument,
                  const StartOptions& options, const Ref<Pending>& pending) {
-  Result<> spawned = prepare_launch(kernel, spec, program).and_then([&](std::shared_ptr<const Launch> launch) {
-    // Nobody would ever learn of an actor whose start was cancelled.
-    Ref<Reply> started = reply_to([pending](Result<Term>&& result) {
-      const Actor actor = result ? Actor::from(*result) : Actor();
-      if (!pending->finish(without_ignore(std::move(result)))) actor.kill();
-    });
-    return spawn_guest(*make_guest(std::move(launch)), argument, options.deadline, std::move(started),
-                       {.name = options.name});
-  });
+  Result<> spawned =
+      prepare_launch(kernel, spec, program).and_then([&](std::shared_ptr<const Launch> launch) {
+        // Nobody would ever learn of an actor whose start was cancelled.
+        Ref<Reply> started = reply_to([pending](Result<Term>&& result) {
+          const Actor actor = result ? Actor::from(*result) : Actor();
+          if (!pending->finish(without_ignore(std::move(result)))) actor.kill();
+        });
+        return spawn_guest(*make_guest(std::move(launch)), argument, options.deadline,
+                           std::move(started), {.name = options.name});
+      });
   if (!spawned) pending->finish(Failure(std::move(spawned.error())));
 }
 
@@ -89,8 +90,8 @@ void begin_call_or_start(Kernel& kernel, const std::string& name, const Spec& sp
     return;
   }
   pending->expire_after(kernel, timeout);
-  EnvelopePtr call =
-      std::make_unique<StartingCall>(std::move(*parcel), pending, std::move(*launch), name, argument);
+  EnvelopePtr call = std::make_unique<StartingCall>(std::move(*parcel), pending, std::move(*launch),
+                                                    name, argument);
   call->bounce(std::move(call));
 }
 

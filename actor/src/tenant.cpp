@@ -14,8 +14,8 @@ Result<const std::string*> Tenant::take_name(std::string_view name, Endpoint& en
   const auto [found, is_new] = names.emplace(name, &endpoint);
   if (is_new) return &found->first;
   return failure(errors::already_started,
-                 fmt::format("the scope `{}` already has an actor named `{}`", printable(scope.name()),
-                             printable(name)));
+                 fmt::format("the scope `{}` already has an actor named `{}`",
+                             printable(scope.name()), printable(name)));
 }
 
 std::vector<Ref<Process>> Tenant::live_processes() {

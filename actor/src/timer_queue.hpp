@@ -30,7 +30,9 @@ class TimerQueue {
  private:
   struct Alarm;
   struct Earlier {
-    bool operator()(const Timer& left, const Timer& right) const { return left.due() < right.due(); }
+    bool operator()(const Timer& left, const Timer& right) const {
+      return left.due() < right.due();
+    }
   };
 
   Ref<Timer> take_first(TimePoint due_by);

@@ -39,7 +39,8 @@ bool Turn::adopt(Process& process) noexcept {
     return false;
   }
   // A worker's turn is charged to one lane.
-  if (lane_ && process.lane != lane_ && !process.lane->is_system() && !lane_->is_system()) return false;
+  if (lane_ && process.lane != lane_ && !process.lane->is_system() && !lane_->is_system())
+    return false;
   next_ = &process;
   return true;
 }
@@ -77,7 +78,8 @@ Duration Turn::help() noexcept {
     if (process->run(*this)) scheduler_->enqueue(*process, true);
     is_in_host_code_ = false;
     work_ += work_of_job;
-    if (next_ != nullptr && (is_spent_ || (work_ >= work_between_checks && has_expired()))) publish();
+    if (next_ != nullptr && (is_spent_ || (work_ >= work_between_checks && has_expired())))
+      publish();
     if (next_ != nullptr) continue;
     // Reading the clock would double the cost of a short call, so those are sampled.
     static constinit thread_local std::int64_t unbilled = 0;
@@ -92,7 +94,8 @@ Duration Turn::help() noexcept {
 bool Turn::has_expired() noexcept {
   work_ = 0;
   if (is_spent_) return true;
-  if (awaited_ != nullptr ? awaited_->finished() : scheduler_->has_woken_jobs()) return is_spent_ = true;
+  if (awaited_ != nullptr ? awaited_->finished() : scheduler_->has_woken_jobs())
+    return is_spent_ = true;
   const TimePoint now = real_clock().now();
   if (started_ == TimePoint()) started_ = now;
   return is_spent_ = now - started_ >= slice;

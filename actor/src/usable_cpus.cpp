@@ -22,7 +22,8 @@ std::filesystem::path own_group() {
 
 std::size_t usable_cpus() {
   cpu_set_t allowed;
-  std::size_t cpus = sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : CPU_SETSIZE;
+  std::size_t cpus =
+      sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : CPU_SETSIZE;
   // A group and each of its ancestors may have a quota. One without says "max", which is no number.
   for (std::filesystem::path group = own_group();; group = group.parent_path()) {
     std::size_t quota = 0;

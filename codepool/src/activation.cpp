@@ -54,8 +54,8 @@ class Activation::Call final : public Invocation {
   std::string_view name() const override { return name_; }
   std::span<const Term> arguments() const override { return arguments_; }
   BindingContext context() override {
-    return {activation_.actor(), activation_.grant_.scope, activation_.fiber_.account.meter.deadline(),
-            activation_.stop_token()};
+    return {activation_.actor(), activation_.grant_.scope,
+            activation_.fiber_.account.meter.deadline(), activation_.stop_token()};
   }
   Answer defer() override {
     if (!answer_) answer_.emplace(later_.reply());
@@ -77,8 +77,8 @@ Activation::Activation(const Grant& grant, const sst::Code& code, Ledger& ledger
       ledger_(ledger),
       budget_(budget_of(grant, ledger)),
       fiber_(code, {&budget_, this, machine, this, mail},
-            {ledger.heap_used.load(relaxed), std::min(ledger.heap_reserved, budget_.heap_words),
-             budget_.heap_words, this}) {}
+             {ledger.heap_used.load(relaxed), std::min(ledger.heap_reserved, budget_.heap_words),
+              budget_.heap_words, this}) {}
 
 Activation::~Activation() {
   ledger_.heap_used.store(fiber_.finish().used, relaxed);
@@ -113,7 +113,8 @@ Activation::Progress Activation::after(Status status) {
   if (status == Status::done || status == Status::halted) return {State::finished};
   if (status == Status::faulted) return {State::faulted};
   ledger_.heap_used.store(fiber_.account.heap.used, relaxed);
-  if (is_parked_) return {State::waiting, meter.clock_is_running() ? meter.deadline() : TimePoint::max()};
+  if (is_parked_)
+    return {State::waiting, meter.clock_is_running() ? meter.deadline() : TimePoint::max()};
   meter.stop_clock({});  // The quantum's end has just counted its time.
   return {State::yielded};
 }
@@ -157,7 +158,8 @@ void Activation::report_host_fault(std::string_view what) noexcept {
 std::optional<Term> Activation::call(Context&, Door door, std::string_view name,
                                      std::span<const Term> arguments, Later& later) {
   const Bindings& bindings = grant_.spec.bindings;
-  const Handler& handler = door == Door::syscall ? *bindings.syscall() : bindings.find(name)->handler;
+  const Handler& handler =
+      door == Door::syscall ? *bindings.syscall() : bindings.find(name)->handler;
   Call invocation(*this, name, arguments, later);
   try {
     std::optional<Term> answer = handler(invocation);

@@ -34,8 +34,8 @@ std::optional<Word> to_scalar(const Value& value, Type type, const sst::Module& 
     default: break;
   }
   const std::vector<Term>& strings = module.strings();
-  const auto found = type == Type::str ? std::find(strings.begin(), strings.end(), value.term())
-                                       : strings.end();
+  const auto found =
+      type == Type::str ? std::find(strings.begin(), strings.end(), value.term()) : strings.end();
   return found != strings.end() ? found - strings.begin() : value.as_u64();
 }
 
@@ -47,7 +47,8 @@ Value to_value(sst::Fiber::Slot slot, const sst::Module& module, Meter& meter, s
     case Type::f64: return from_bits<double>(slot.word);
     case Type::boolean: return slot.word != 0;
     case Type::str:
-      if (slot.word >= module.strings().size()) raise_fault(errors::bad_key, "there is no such str");
+      if (slot.word >= module.strings().size())
+        raise_fault(errors::bad_key, "there is no such str");
       return module.strings()[slot.word];
     default: break;
   }

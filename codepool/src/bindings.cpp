@@ -11,7 +11,10 @@ struct Answer::Owed {
   Owed& operator=(const Owed&) = delete;
   ~Owed() {
     if (reply->finished()) return;
-    insist([&] { reply->finish(failure(errors::binding_failed, "the binding dropped its Answer without calling it")); });
+    insist([&] {
+      reply->finish(
+          failure(errors::binding_failed, "the binding dropped its Answer without calling it"));
+    });
   }
 
   Ref<Reply> reply;
@@ -36,7 +39,8 @@ Bindings::Table& Bindings::edit() {
 }
 
 void Bindings::add(std::string name, Binding binding) {
-  edit().bindings.insert_or_assign(std::move(name), std::make_shared<const Binding>(std::move(binding)));
+  edit().bindings.insert_or_assign(std::move(name),
+                                   std::make_shared<const Binding>(std::move(binding)));
 }
 
 void Bindings::set_syscall(Handler handler) {

@@ -45,7 +45,8 @@ class ThisThread final : public Run::Driver {
 }  // namespace
 
 Result<RunResult> CodePool::run(const Spec& spec, const Program& program, std::string_view function,
-                                const std::vector<Value>& arguments, const RunOptions& options) const {
+                                const std::vector<Value>& arguments,
+                                const RunOptions& options) const {
   if (NoBlocking::is_active()) return NoBlocking::refusal();
   return catch_fault([&]() -> Result<RunResult> {
     Result<Grant> grant = Grant::of(*this, spec, program);

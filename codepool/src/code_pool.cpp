@@ -45,12 +45,14 @@ PoolStats CodePool::stats() const { return state_->slots->stats(); }
 
 Result<Pin> CodePool::pin(const Program& program, const Scope& scope,
                           const std::function<void()>& before_compile) const {
-  return catch_fault([&] { return state_->slots->pin(program, scope.account().get(), before_compile); });
+  return catch_fault(
+      [&] { return state_->slots->pin(program, scope.account().get(), before_compile); });
 }
 
 Scope CodePool::scope(const std::string& name) const {
   const std::lock_guard lock(state_->mutex);
-  if (const auto found = state_->scopes.find(name); found != state_->scopes.end()) return found->second;
+  if (const auto found = state_->scopes.find(name); found != state_->scopes.end())
+    return found->second;
   const Scope made(std::make_shared<ScopeAccount>(name, ScopeOptions(), id()));
   return state_->scopes[name] = made;
 }

@@ -28,7 +28,8 @@ Result<> check_imports(const Bindings& bindings, const Program& program) {
 }  // namespace
 
 Failure scope_closed_failure(const Scope& scope) {
-  return failure(errors::scope_closed, fmt::format("the scope `{}` is closed", printable(scope.name())));
+  return failure(errors::scope_closed,
+                 fmt::format("the scope `{}` is closed", printable(scope.name())));
 }
 
 Result<Scope> scope_of(const CodePool& pool, const Policy& policy) {
@@ -37,7 +38,9 @@ Result<Scope> scope_of(const CodePool& pool, const Policy& policy) {
     return failure(errors::bad_spec, "the policy's scope belongs to another runtime");
   }
   if (scope.account()->is_closed) return scope_closed_failure(scope);
-  return policy.check().and_then([&] { return scope.account()->options().check(); }).map([&] { return scope; });
+  return policy.check().and_then([&] { return scope.account()->options().check(); }).map([&] {
+    return scope;
+  });
 }
 
 Result<Grant> Grant::of(const CodePool& pool, const Spec& spec, const Program& program) {
@@ -47,7 +50,9 @@ Result<Grant> Grant::of(const CodePool& pool, const Spec& spec, const Program& p
                       .heap_words = std::min(policy.heap_words.count(), heap::max_heap_words),
                       .message_words = policy.message_words.count()};
   return scope_of(pool, policy).and_then([&](const Scope& scope) {
-    return check_imports(spec.bindings, program).map([&] { return Grant{pool, spec, program, scope, budget}; });
+    return check_imports(spec.bindings, program).map([&] {
+      return Grant{pool, spec, program, scope, budget};
+    });
   });
 }
 

@@ -47,15 +47,15 @@ Result<std::string> read_source_file(const std::string& path) {
 
 Result<Program> Program::from_text(std::string_view source, ProgramOptions options) {
   return catch_fault([&]() -> Result<Program> {
-  if (options.window == 0) return failure(errors::bad_argument, "`window` must be above zero");
-  if (options.name.empty()) options.name = "program.sst";
-  if (options.section == "root") options.section.clear();
-  auto module = sst::Module::read(source, {options.name, options.section, options.machine});
-  if (!module) return Failure(std::move(module.error()));
-  auto hash = sha256({options.machine.type().name(), options.section, source});
-  if (!hash) return Failure(std::move(hash.error()));
-  return Program(std::make_shared<const Data>(
-      Data{std::move(*module), std::move(*hash), std::move(options.name), options.window}));
+    if (options.window == 0) return failure(errors::bad_argument, "`window` must be above zero");
+    if (options.name.empty()) options.name = "program.sst";
+    if (options.section == "root") options.section.clear();
+    auto module = sst::Module::read(source, {options.name, options.section, options.machine});
+    if (!module) return Failure(std::move(module.error()));
+    auto hash = sha256({options.machine.type().name(), options.section, source});
+    if (!hash) return Failure(std::move(hash.error()));
+    return Program(std::make_shared<const Data>(
+        Data{std::move(*module), std::move(*hash), std::move(options.name), options.window}));
   });
 }
 

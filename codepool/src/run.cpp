@@ -68,9 +68,11 @@ Progress Run::advance(TimePoint woken_at) {
   }
   if (progress->state == Progress::State::faulted) {
     outcome_ = Failure(active_->take_error());
-    if (const auto& made = active_->fiber().made) outcome_.error().printed = std::move(made->output);
+    if (const auto& made = active_->fiber().made)
+      outcome_.error().printed = std::move(made->output);
   }
-  if (progress->state == Progress::State::finished) outcome_ = catch_fault([&] { return collect(); });
+  if (progress->state == Progress::State::finished)
+    outcome_ = catch_fault([&] { return collect(); });
   return *progress;
 }
 
@@ -109,7 +111,8 @@ Result<Progress> Run::start() {
       auto parcel = heap::Parcel::of(arguments_[i].term(), grant_.budget.message_words);
       if (!parcel) return Failure(std::move(parcel.error()));
       terms[i] = std::move(*parcel);
-    } else if (const auto bits = to_scalar(arguments_[i], type, module); bits && type != Type::term) {
+    } else if (const auto bits = to_scalar(arguments_[i], type, module);
+               bits && type != Type::term) {
       words[i] = *bits;
     } else {
       return refuse(fmt::format("argument {} is not a value of type {}", i + 1, name_of(type)));
@@ -126,7 +129,8 @@ Result<Progress> Run::start() {
   active_ = std::make_unique<Active>(*this, pin_ ? pin_.code() : *traced_code_,
                                      machine_ ? machine_.get() : lent.state());
   heap::Account& account = active_->fiber().account;
-  for (std::size_t i = 0; i < words.size(); ++i) words[i] |= std::move(terms[i]).into(account.heap).take();
+  for (std::size_t i = 0; i < words.size(); ++i)
+    words[i] |= std::move(terms[i]).into(account.heap).take();
   account.meter.start_clock();
   return active_->start(*function, words);
 }

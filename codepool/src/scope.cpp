@@ -11,7 +11,8 @@ Result<> ScopeOptions::set(std::string_view key, const Term& value) {
   if (key != "priority") {
     return keys::unknown(key, "max_code_pins, max_actors, heap_words, rate and priority");
   }
-  if (value != "normal" && value != "latency") return keys::bad_value(key, R"("normal" or "latency")");
+  if (value != "normal" && value != "latency")
+    return keys::bad_value(key, R"("normal" or "latency")");
   priority = value == "latency" ? Priority::latency : Priority::normal;
   return {};
 }
@@ -46,7 +47,8 @@ TimePoint RateWindow::spend(const Rate& rate, TimePoint now, std::int64_t reduct
   spent_ += reductions;
   const std::int64_t owed = spent_ / rate.quota;
   if (owed == 0) return now;
-  return owed > Duration::max() / rate.period ? TimePoint::max() : after(start_, owed * rate.period);
+  return owed > Duration::max() / rate.period ? TimePoint::max()
+                                              : after(start_, owed * rate.period);
 }
 
 ScopeAccount::ScopeAccount(std::string name, const ScopeOptions& options, std::uint64_t owner)

@@ -32,7 +32,9 @@ Pin::~Pin() {
 const sst::Code& Pin::code() const { return *entry_->code; }
 
 Slots::Slots(const PoolOptions& options, std::shared_ptr<spdlog::logger> logger)
-    : options_(options), logger_(std::move(logger)), entries_(options.check() ? options.slots : 0) {}
+    : options_(options),
+      logger_(std::move(logger)),
+      entries_(options.check() ? options.slots : 0) {}
 
 Result<Pin> Slots::pin(const Program& program, ScopeAccount* scope,
                        const std::function<void()>& before_compile) {
@@ -83,7 +85,8 @@ Result<Slots::Entry> Slots::find_or_place(const Program& program, ScopeAccount* 
       code = std::move(*compiled);
       continue;
     }
-    auto entry = std::make_shared<PoolEntry>(PoolEntry{weak_from_this(), program, code, *index, ++uses_});
+    auto entry =
+        std::make_shared<PoolEntry>(PoolEntry{weak_from_this(), program, code, *index, ++uses_});
     if (!make_room(*index, sst::bytes_of(*code), gone)) {
       return no_free_slot(program, "code that is in use fills the pool's bytes");
     }
@@ -97,14 +100,16 @@ Slots::Compiled Slots::compile_once(const Program& program,
                                     const std::function<void()>& before_compile, Lock& lock) {
   const Machine machine = program.module().machine();
   const auto [first, last] = compiling_.equal_range(program.hash());
-  auto job = std::find_if(first, last, [&](const auto& each) { return each.second.first == machine; });
+  auto job =
+      std::find_if(first, last, [&](const auto& each) { return each.second.first == machine; });
   const bool is_first = job == last;
   if (is_first) {
     const auto compile = [this, program] {
       return sst::compile(program.module(), {options_.engine, options_.max_bytes, {}});
     };
     // Deferred: whichever of the racing loads asks first does the work, and the rest wait for it.
-    job = compiling_.insert({program.hash(), {machine, std::async(std::launch::deferred, compile)}});
+    job =
+        compiling_.insert({program.hash(), {machine, std::async(std::launch::deferred, compile)}});
     ++compiles_;
   }
   const std::shared_future<Compiled> result = job->second.second;
@@ -140,7 +145,8 @@ std::optional<std::size_t> Slots::pick_slot(std::size_t window) const {
   }
   for (std::size_t index = 0; index < window; ++index) {
     const PoolEntry& entry = *entries_[index];
-    if (entry.pins == 0 && (!oldest || entry.last_used < entries_[*oldest]->last_used)) oldest = index;
+    if (entry.pins == 0 && (!oldest || entry.last_used < entries_[*oldest]->last_used))
+      oldest = index;
   }
   return oldest;
 }
@@ -157,7 +163,8 @@ bool Slots::make_room(std::size_t index, std::size_t bytes, std::vector<Entry>& 
   if (total > options_.max_bytes) {
     std::map<std::uint64_t, const PoolEntry*> idle;
     for (const Entry& entry : entries_) {
-      if (entry && entry->pins == 0 && entry->index != index) idle.emplace(entry->last_used, entry.get());
+      if (entry && entry->pins == 0 && entry->index != index)
+        idle.emplace(entry->last_used, entry.get());
     }
     for (auto each = idle.begin(); total > options_.max_bytes; ++each) {
       if (each == idle.end()) return false;

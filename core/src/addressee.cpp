@@ -23,7 +23,8 @@ std::uint64_t unique_id() {
     // 61 bits, and this leaves half of them to count in. Only uniqueness matters, not order.
     static std::atomic<std::uint64_t> next_batch = [] {
       std::random_device device;
-      return batch * std::uniform_int_distribution<std::uint64_t>(1, std::uint64_t{1} << 48)(device);
+      return batch *
+             std::uniform_int_distribution<std::uint64_t>(1, std::uint64_t{1} << 48)(device);
     }();
     next = next_batch.fetch_add(batch, std::memory_order_relaxed);
   }

@@ -37,9 +37,8 @@ Term to_term(const Diagnostic& problem) {
 }
 
 Term to_term(const TraceFrame& frame) {
-  return map({{"function", frame.function},
-              {"file", printable(frame.file, whole)},
-              {"line", frame.line}});
+  return map(
+      {{"function", frame.function}, {"file", printable(frame.file, whole)}, {"line", frame.line}});
 }
 
 template <class Part>
@@ -53,8 +52,9 @@ Term list_of(const std::vector<Part>& parts) {
 }  // namespace
 
 std::string_view name_of(Category category) {
-  constexpr std::array names{"api",  "parse",   "verify", "export", "code_pool", "wall", "reductions",
-                             "heap", "runtime", "import", "input",  "output",    "busy", "call"};
+  constexpr std::array names{"api",   "parse",      "verify", "export",  "code_pool",
+                             "wall",  "reductions", "heap",   "runtime", "import",
+                             "input", "output",     "busy",   "call"};
   return names.at(static_cast<std::size_t>(category));
 }
 
@@ -73,8 +73,8 @@ Failure failure(std::string_view reason) {
 }
 
 Failure conversion_failure(std::string_view wanted, const Term& found) {
-  return failure(errors::bad_argument,
-                 fmt::format("expected {}, found a term of kind {}", wanted, name_of(found.kind())));
+  return failure(errors::bad_argument, fmt::format("expected {}, found a term of kind {}", wanted,
+                                                   name_of(found.kind())));
 }
 
 void raise_fault(ErrorCode code, std::string message) {
@@ -99,8 +99,8 @@ std::string to_string(const Error& error) {
   text = fmt::format("{}: {}", printable(code_of(error)), error.message);
   if (error.detail) text += "\n  detail: " + printable(to_string(*error.detail), 2'000);
   for (const TraceFrame& frame : error.trace) {
-    text += fmt::format("\n  at @{} ({}:{})", frame.function, printable(frame.file, whole),
-                        frame.line);
+    text +=
+        fmt::format("\n  at @{} ({}:{})", frame.function, printable(frame.file, whole), frame.line);
   }
   return text;
 }

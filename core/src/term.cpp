@@ -194,13 +194,14 @@ bool operator==(const Term& left, const Term& right) {
 
 std::strong_ordering operator<=>(const Term& left, const Term& right) {
   Meter meter;
-  return heap::compare(left.word_, right.word_, meter, std::numeric_limits<std::size_t>::max()) <=> 0;
+  return heap::compare(left.word_, right.word_, meter, std::numeric_limits<std::size_t>::max()) <=>
+         0;
 }
 
 std::string to_string(const Term& term) {
   heap::Account account;
-  const auto text =
-      catch_fault([&] { return heap::write_json(term.word(), heap::JsonStyle::readable, account); });
+  const auto text = catch_fault(
+      [&] { return heap::write_json(term.word(), heap::JsonStyle::readable, account); });
   return text ? *text : "<" + text.error().reason + ">";
 }
 

@@ -29,7 +29,8 @@ Exit replace(const std::string& file, const std::string& text) {
     fs::rename(temporary, target);
     return Exit::success;
   } catch (const std::system_error&) {
-    std::cerr << fmt::format("cannot write {}: {}\n", printable(file), std::generic_category().message(errno));
+    std::cerr << fmt::format("cannot write {}: {}\n", printable(file),
+                             std::generic_category().message(errno));
     std::error_code ignored;
     fs::remove(temporary, ignored);
     return Exit::failure;
@@ -39,7 +40,8 @@ Exit replace(const std::string& file, const std::string& text) {
 Exit format_file(const std::string& file, const Arguments& arguments) {
   const Result<std::string> source = read_source_file(file);
   const Result<std::string> text = source.and_then([&](const std::string& given) {
-    return sst::format(given, arguments.is_full ? sst::Form::full : sst::Form::as_written, {file, {}, machine()});
+    return sst::format(given, arguments.is_full ? sst::Form::full : sst::Form::as_written,
+                       {file, {}, machine()});
   });
   if (!text) return report(text.error());
   if (!arguments.checks && !arguments.writes) {
@@ -56,7 +58,8 @@ Exit format_file(const std::string& file, const Arguments& arguments) {
 
 Exit format(const Arguments& arguments) {
   Exit status = Exit::success;
-  for (const std::string& file : arguments.files) status = std::max(status, format_file(file, arguments));
+  for (const std::string& file : arguments.files)
+    status = std::max(status, format_file(file, arguments));
   return status;
 }
 

@@ -12,7 +12,8 @@ struct Calculator {
   using Instructions = Dialect<"arithmetic", Add>;
   static constexpr bool is_quick = true;
 
-  Result<PushToStack<std::uint64_t>> execute(const Add&, PopFromStack<std::uint64_t, std::uint64_t> in) {
+  Result<PushToStack<std::uint64_t>> execute(const Add&,
+                                             PopFromStack<std::uint64_t, std::uint64_t> in) {
     const auto [left, right] = in;
     if (left + right < left) return failure(errors::overflow, "the sum does not fit a u64");
     ++additions;
@@ -32,7 +33,8 @@ struct CommandMachine {
 Machine machine() { return Machine::of<CommandMachine>(); }
 
 Result<Program> read_program(const Arguments& arguments) {
-  return Program::from_file(arguments.files.front(), {.section = arguments.section, .machine = machine()});
+  return Program::from_file(arguments.files.front(),
+                            {.section = arguments.section, .machine = machine()});
 }
 
 }  // namespace hostel::command

@@ -24,22 +24,28 @@ void describe(CLI::App& app, Arguments& arguments, Command& chosen) {
     for (const std::string key : {"wall_ms", "max_reductions", "heap_words"}) {
       std::string flag = "--" + key;
       std::replace(flag.begin(), flag.end(), '_', '-');
-      const auto keep = [&arguments, key](const std::string& value) { arguments.limits.emplace_back(key, value); };
-      command->add_option_function<std::string>(flag, keep, "The limit, or `unlimited`")->type_name("N");
+      const auto keep = [&arguments, key](const std::string& value) {
+        arguments.limits.emplace_back(key, value);
+      };
+      command->add_option_function<std::string>(flag, keep, "The limit, or `unlimited`")
+          ->type_name("N");
     }
-    command->add_option("--engine", arguments.engine, "By default native")->check(CLI::IsMember({"native", "interpreter"}));
+    command->add_option("--engine", arguments.engine, "By default native")
+        ->check(CLI::IsMember({"native", "interpreter"}));
   };
 
   CLI::App* command = add("run", "Run one function and print its results", run);
   one_file(command, "FILE", "An SST program");
   // CLI11 would split a vector's argument that is in brackets, as every JSON list is.
   command->allow_extras()->footer("Each further argument is one JSON value for the function.");
-  command->add_option("--entry", arguments.entry, "The function; by default the entry")->type_name("NAME");
+  command->add_option("--entry", arguments.entry, "The function; by default the entry")
+      ->type_name("NAME");
   section(command, "The section; by default the root");
   limits(command);
   command->add_flag("--trace", arguments.traces, "Show each instruction on stderr");
   command->add_flag("--json", arguments.is_json, "Print one JSON object");
-  command->parse_complete_callback([&arguments, command] { arguments.values = command->remaining(); });
+  command->parse_complete_callback(
+      [&arguments, command] { arguments.values = command->remaining(); });
 
   command = add("check", "Read and verify programs, reporting every problem", check);
   command->add_option("FILE", arguments.files, "SST programs")->required();
@@ -47,7 +53,8 @@ void describe(CLI::App& app, Arguments& arguments, Command& chosen) {
 
   command = add("fmt", "Format programs, keeping their comments", format);
   command->add_option("FILE", arguments.files, "SST programs")->required();
-  CLI::Option* checks = command->add_flag("--check", arguments.checks, "Only name those that would change");
+  CLI::Option* checks =
+      command->add_flag("--check", arguments.checks, "Only name those that would change");
   command->add_flag("--write", arguments.writes, "Change them in place")->excludes(checks);
   command->add_flag("--full", arguments.is_full, "Write the full form, with its metadata");
 
@@ -59,7 +66,8 @@ void describe(CLI::App& app, Arguments& arguments, Command& chosen) {
 
   command = add("serve", "Start the configured supervisors and serve HTTP", serve);
   one_file(command, "CONFIG", "A TOML file");
-  command->add_option("--listen", arguments.listen, "In place of the file's")->type_name("HOST:PORT");
+  command->add_option("--listen", arguments.listen, "In place of the file's")
+      ->type_name("HOST:PORT");
 }
 
 int main(int count, char** words) {
@@ -73,8 +81,10 @@ int main(int count, char** words) {
     app.parse(count, words);
   } catch (const CLI::ParseError& error) {
     if (error.get_exit_code() == 0) return app.exit(error);
-    const bool is_json = std::find(words, words + count, std::string_view("--json")) != words + count;
-    return static_cast<int>(report({errors::bad_argument, printable(error.what()) + "; see `hostel --help`"}, is_json));
+    const bool is_json =
+        std::find(words, words + count, std::string_view("--json")) != words + count;
+    return static_cast<int>(
+        report({errors::bad_argument, printable(error.what()) + "; see `hostel --help`"}, is_json));
   }
   const Exit status = chosen(arguments);
   if (std::cout.flush()) return static_cast<int>(status);

@@ -9,7 +9,8 @@ namespace hostel::command {
 namespace {
 
 void trace(const TracedInstruction& instruction) {
-  fmt::print(stderr, "{:>5}  @{}:{}  {}\n", instruction.address, instruction.function, instruction.line, instruction.mnemonic);
+  fmt::print(stderr, "{:>5}  @{}:{}  {}\n", instruction.address, instruction.function,
+             instruction.line, instruction.mnemonic);
 }
 
 Result<RunResult> run_function(const Arguments& arguments) {
@@ -24,9 +25,11 @@ Result<RunResult> run_function(const Arguments& arguments) {
   if (!spec) return Failure(spec.error());
   // Writing a trace is slow, and is not the guest's doing.
   if (arguments.traces && spec->policy.wall == Policy().wall) spec->policy.wall = unlimited;
-  const std::string_view entry = std::string_view(arguments.entry).substr(arguments.entry.starts_with('@') ? 1 : 0);
+  const std::string_view entry =
+      std::string_view(arguments.entry).substr(arguments.entry.starts_with('@') ? 1 : 0);
   return read_program(arguments).and_then([&](const Program& program) {
-    return CodePool(pool_options(arguments)).run(*spec, program, entry, values, {.tracer = arguments.traces ? trace : Tracer()});
+    return CodePool(pool_options(arguments))
+        .run(*spec, program, entry, values, {.tracer = arguments.traces ? trace : Tracer()});
   });
 }
 

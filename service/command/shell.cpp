@@ -21,7 +21,8 @@ quit)";
 
 std::optional<std::string> read_line() {
   std::string line;
-  if (isatty(STDIN_FILENO) == 0) return std::getline(std::cin, line) ? std::optional(line) : std::nullopt;
+  if (isatty(STDIN_FILENO) == 0)
+    return std::getline(std::cin, line) ? std::optional(line) : std::nullopt;
   const std::unique_ptr<char, decltype(&std::free)> typed(readline("hostel> "), std::free);
   if (!typed) return std::nullopt;
   if (*typed != '\0') add_history(typed.get());
@@ -29,24 +30,32 @@ std::optional<std::string> read_line() {
 }
 
 std::string describe(const ActorInfo& info) {
-  return to_string(map({{"status", name_of(info.status)}, {"hash", info.hash}, {"mailbox", info.mailbox},
-                        {"heap_words", info.heap_words}, {"reductions", info.reductions}, {"restarts", info.restarts}}));
+  return to_string(map({{"status", name_of(info.status)},
+                        {"hash", info.hash},
+                        {"mailbox", info.mailbox},
+                        {"heap_words", info.heap_words},
+                        {"reductions", info.reductions},
+                        {"restarts", info.restarts}}));
 }
 
-Result<std::string> obey(std::string_view verb, std::string_view rest, const Actor& actor, const Arguments& arguments) {
+Result<std::string> obey(std::string_view verb, std::string_view rest, const Actor& actor,
+                         const Arguments& arguments) {
   const auto show = [](const Term& term) { return to_string(term); };
   const auto ok = [] { return std::string("ok"); };
   if (verb == "help") return help;
   if (verb == "state") return actor.state().map(show);
   if (verb == "stats") return describe(actor.info());
   if (verb != "call" && verb != "cast" && verb != "send" && verb != "reload") {
-    return failure(errors::bad_argument, fmt::format("unknown command `{}`; try `help`", printable(verb, 60)));
+    return failure(errors::bad_argument,
+                   fmt::format("unknown command `{}`; try `help`", printable(verb, 60)));
   }
   const Result<Term> term = verb == "reload" && rest.empty() ? Term() : from_json(rest);
   if (!term) return not_json(rest, term.error());
   if (verb == "call") return actor.call(*term).map(show);
   if (verb != "reload") return (verb == "cast" ? actor.cast(*term) : actor.send(*term)).map(ok);
-  return read_program(arguments).and_then([&](const Program& program) { return actor.upgrade(program, *term); }).map(ok);
+  return read_program(arguments)
+      .and_then([&](const Program& program) { return actor.upgrade(program, *term); })
+      .map(ok);
 }
 
 std::string_view trim(std::string_view text) {
@@ -68,19 +77,24 @@ Exit shell(const Arguments& arguments) {
   // Someone at a prompt may crash it as often as they like; a guest that crashes by itself may not.
   const SupervisorOptions patient{.max_restarts = 1'000, .period = std::chrono::seconds(1)};
   const Result<Supervisor> tree = read_program(arguments).and_then([&](const Program& program) {
-    return Supervisor::start(*runtime, patient, {child_spec(*spec, program, *argument, {.id = "shell", .name = "shell"})});
+    return Supervisor::start(
+        *runtime, patient,
+        {child_spec(*spec, program, *argument, {.id = "shell", .name = "shell"})});
   });
   if (!tree) return report(tree.error());
   const Actor actor = tree->child("shell");
 
   while (const std::optional<std::string> line = read_line()) {
-    const std::string_view command = trim(std::string_view(*line).substr(line->starts_with("\xEF\xBB\xBF") ? 3 : 0));
+    const std::string_view command =
+        trim(std::string_view(*line).substr(line->starts_with("\xEF\xBB\xBF") ? 3 : 0));
     const std::string_view verb = command.substr(0, command.find_first_of(" \t"));
     if (verb == "quit" || verb == "exit") break;
     if (verb.empty()) continue;
     // A restart that is under way ends first.
-    if (!tree->which_children()) return report({errors::noproc, "the actor kept crashing, and its supervisor gave up"});
-    const Result<std::string> answer = obey(verb, trim(command.substr(verb.size())), actor, arguments);
+    if (!tree->which_children())
+      return report({errors::noproc, "the actor kept crashing, and its supervisor gave up"});
+    const Result<std::string> answer =
+        obey(verb, trim(command.substr(verb.size())), actor, arguments);
     std::cout << (answer ? *answer : "error: " + to_string(answer.error())) << '\n' << std::flush;
   }
   return Exit::success;

@@ -16,7 +16,9 @@ namespace {
 // Stops at the first problem, by raising it.
 class ConfigReader {
  public:
-  ConfigReader(std::string path, Machine machine) : path_(std::move(path)) { config_.machine = machine; }
+  ConfigReader(std::string path, Machine machine) : path_(std::move(path)) {
+    config_.machine = machine;
+  }
 
   Config read_text(std::string_view text) {
     toml::table root;
@@ -33,7 +35,8 @@ class ConfigReader {
 
  private:
   [[noreturn]] void refuse(const toml::source_region& where, std::string_view problem) const {
-    raise_fault(errors::bad_spec, fmt::format("{}:{}:{}: {}", printable(path_), where.begin.line, where.begin.column, problem));
+    raise_fault(errors::bad_spec, fmt::format("{}:{}:{}: {}", printable(path_), where.begin.line,
+                                              where.begin.column, problem));
   }
 
   template <class T>
@@ -60,19 +63,22 @@ class ConfigReader {
         for (const toml::node& item : *node.as_array()) items.push_back(term_of(item));
         return Term::list_of(items);
       case toml::node_type::table:
-        for (const auto& [key, value] : *node.as_table()) entries.emplace_back(key.str(), term_of(value));
+        for (const auto& [key, value] : *node.as_table())
+          entries.emplace_back(key.str(), term_of(value));
         return Term::map_of(std::move(entries));
       default: break;
     }
     const double number = node.value_or(std::nan(""));
-    if (!std::isfinite(number)) refuse(node.source(), "a date, a time, inf or nan is no term; write it as a string");
+    if (!std::isfinite(number))
+      refuse(node.source(), "a date, a time, inf or nan is no term; write it as a string");
     return number;
   }
 
   template <class Target>
   void set_keys(Target& target, const toml::table& table, std::string_view except = {}) const {
     for (const auto& [key, node] : table) {
-      if (except.empty() || key.str() != except) must(key.source(), target.set(key.str(), term_of(node)));
+      if (except.empty() || key.str() != except)
+        must(key.source(), target.set(key.str(), term_of(node)));
     }
   }
 
@@ -92,7 +98,9 @@ class ConfigReader {
     } else if (key == "programs") {
       for (const auto& [name, value] : table_of(key, node)) read_program(name, value);
     } else if (key != "supervisors") {
-      must<void>(key.source(), unknown_key(key, "listen, workers, pool, limits, scopes, programs and supervisors"));
+      must<void>(
+          key.source(),
+          unknown_key(key, "listen, workers, pool, limits, scopes, programs and supervisors"));
     }
   }
 
@@ -109,21 +117,28 @@ class ConfigReader {
 
   void read_pool(const toml::key& key, const toml::node& node) {
     PoolOptions& pool = config_.runtime.pool;
-    if (key == "engine") return must(key.source(), read(pool.engine, key, term_of(node), {"native", "interpreter"}));
-    if (key != "slots" && key != "max_bytes") must<void>(key.source(), unknown_key(key, "slots, max_bytes and engine"));
+    if (key == "engine")
+      return must(key.source(), read(pool.engine, key, term_of(node), {"native", "interpreter"}));
+    if (key != "slots" && key != "max_bytes")
+      must<void>(key.source(), unknown_key(key, "slots, max_bytes and engine"));
     (key == "slots" ? pool.slots : pool.max_bytes) = count_of(key, node);
     must(key.source(), pool.check());
   }
 
   void read_limit(const toml::key& key, const toml::node& node) {
     ServerLimits& limits = config_.limits;
-    const std::map<std::string_view, std::int64_t*> known{
-        {"connections", &limits.connections}, {"idle_ms", &limits.idle_ms},
-        {"programs", &limits.programs},       {"program_bytes", &limits.program_bytes},
-        {"runs", &limits.runs},               {"run_bytes", &limits.run_bytes},
-        {"scopes", &limits.scopes}};
+    const std::map<std::string_view, std::int64_t*> known{{"connections", &limits.connections},
+                                                          {"idle_ms", &limits.idle_ms},
+                                                          {"programs", &limits.programs},
+                                                          {"program_bytes", &limits.program_bytes},
+                                                          {"runs", &limits.runs},
+                                                          {"run_bytes", &limits.run_bytes},
+                                                          {"scopes", &limits.scopes}};
     if (!known.contains(key)) {
-      must<void>(key.source(), unknown_key(key, "connections, idle_ms, programs, program_bytes, runs, run_bytes and scopes"));
+      must<void>(
+          key.source(),
+          unknown_key(key,
+                      "connections, idle_ms, programs, program_bytes, runs, run_bytes and scopes"));
     }
     *known.at(key) = count_of(key, node);
   }
@@ -143,7 +158,8 @@ class ConfigReader {
         }
       }
     }
-    if (file.empty()) must<void>(name.source(), bad_value(name, "a file's path, or {file, section, window}"));
+    if (file.empty())
+      must<void>(name.source(), bad_value(name, "a file's path, or {file, section, window}"));
     const std::string path = std::filesystem::path(path_).parent_path() / file;
     const std::string source = must(name.source(), read_source_file(path));
     // Problems are shown under the file's path; from then on it goes by its name.
@@ -167,8 +183,10 @@ class ConfigReader {
       if (!children->is_array()) must<void>(children->source(), bad_value("children", "a list"));
       std::set<std::string> ids;
       for (const toml::node& each : *children->as_array()) {
-        const ChildConfig& child = supervisor.children.emplace_back(read_child(table_of("children", each), name));
-        if (!ids.insert(child.options.id).second) refuse(each.source(), "two children have this `id`");
+        const ChildConfig& child =
+            supervisor.children.emplace_back(read_child(table_of("children", each), name));
+        if (!ids.insert(child.options.id).second)
+          refuse(each.source(), "two children have this `id`");
       }
     }
   }
@@ -176,22 +194,30 @@ class ConfigReader {
   ChildConfig read_child(const toml::table& table, std::string_view parent) {
     ChildConfig child;
     set_keys(child, table, "policy");
-    if (const toml::node* policy = table.get("policy")) set_keys(child.policy, table_of("policy", *policy));
+    if (const toml::node* policy = table.get("policy"))
+      set_keys(child.policy, table_of("policy", *policy));
     const auto expect = [&](bool holds, std::string_view problem) {
       if (!holds) refuse(table.source(), problem);
     };
     expect(table.contains("id"), "a child needs an `id`");
-    expect(child.program.empty() != child.supervisor.empty(), "a child has either a `program` or a `supervisor`");
+    expect(child.program.empty() != child.supervisor.empty(),
+           "a child has either a `program` or a `supervisor`");
     const std::string& scope = child.policy.scope;
     if (child.supervisor.empty()) {
-      expect(config_.programs.contains(child.program), fmt::format("[programs] has no `{}`", child.program));
-      expect(scope.empty() || scope == "default" || config_.scopes.contains(scope), fmt::format("there is no [scopes.{}]", scope));
+      expect(config_.programs.contains(child.program),
+             fmt::format("[programs] has no `{}`", child.program));
+      expect(scope.empty() || scope == "default" || config_.scopes.contains(scope),
+             fmt::format("there is no [scopes.{}]", scope));
       return child;
     }
-    expect(!table.contains("arg") && !table.contains("policy"), "a supervisor has no `arg` or `policy`");
-    expect(config_.supervisors.contains(child.supervisor), fmt::format("there is no [supervisors.{}]", child.supervisor));
-    expect(parents_.emplace(child.supervisor, parent).second, "that supervisor is already another's child");
-    for (auto above = parents_.find(child.supervisor); above != parents_.end(); above = parents_.find(above->second)) {
+    expect(!table.contains("arg") && !table.contains("policy"),
+           "a supervisor has no `arg` or `policy`");
+    expect(config_.supervisors.contains(child.supervisor),
+           fmt::format("there is no [supervisors.{}]", child.supervisor));
+    expect(parents_.emplace(child.supervisor, parent).second,
+           "that supervisor is already another's child");
+    for (auto above = parents_.find(child.supervisor); above != parents_.end();
+         above = parents_.find(above->second)) {
       expect(above->second != child.supervisor, "a supervisor cannot be inside itself");
     }
     return child;
@@ -206,9 +232,12 @@ class ConfigReader {
 
 Result<Config> Config::read(const std::string& path, Machine machine) {
   return read_source_file(path).and_then([&](const std::string& text) -> Result<Config> {
-    if (text.size() > sst::max_source_bytes) return failure(errors::bad_spec, "a configuration may have at most 16 MiB");
+    if (text.size() > sst::max_source_bytes)
+      return failure(errors::bad_spec, "a configuration may have at most 16 MiB");
     if (text.substr(0, 4).find('\0') != std::string::npos) {
-      return failure(errors::bad_spec, fmt::format("{}:1:1: this is UTF-16 or is not text; save it as UTF-8", printable(path)));
+      return failure(
+          errors::bad_spec,
+          fmt::format("{}:1:1: this is UTF-16 or is not text; save it as UTF-8", printable(path)));
     }
     return catch_fault([&] { return ConfigReader(path, machine).read_text(text); });
   });

@@ -15,7 +15,8 @@ constexpr Duration longest_linger = std::chrono::seconds(2);
 
 }  // namespace
 
-Connection::Connection(Socket socket, std::shared_ptr<Owner> owner, std::uint64_t id, Duration patience)
+Connection::Connection(Socket socket, std::shared_ptr<Owner> owner, std::uint64_t id,
+                       Duration patience)
     : socket_(std::move(socket)), owner_(std::move(owner)), id_(id), patience_(patience) {
   error_code ignored;
   socket_.set_option(boost::asio::ip::tcp::no_delay(true), ignored);
@@ -32,8 +33,9 @@ void Connection::read() {
 void Connection::read_more() {
   // Beast reads only as much as the buffer has room for.
   buffer_.reserve(has_seen_header_ ? std::size_t{64} << 10 : std::size_t{2} << 10);
-  http::async_read_some(socket_, buffer_, *parser_,
-                        [self = shared_from_this()](const error_code& error, std::size_t) { self->on_read(error); });
+  http::async_read_some(
+      socket_, buffer_, *parser_,
+      [self = shared_from_this()](const error_code& error, std::size_t) { self->on_read(error); });
 }
 
 void Connection::on_read(const error_code& error) {
@@ -43,8 +45,8 @@ void Connection::on_read(const error_code& error) {
   auto message = parser_->release();
   parser_.reset();
   deadline_ = TimePoint::max();  // Every operation behind a route has a time-out of its own.
-  owner_->serve(id_, {std::string(is_head_ ? "GET" : message.method_string()), std::string(message.target()),
-                      std::move(message.body())});
+  owner_->serve(id_, {std::string(is_head_ ? "GET" : message.method_string()),
+                      std::string(message.target()), std::move(message.body())});
 }
 
 // The token is checked before any of the body is kept.
@@ -55,30 +57,37 @@ void Connection::on_header() {
   is_head_ = header.method() == http::verb::head;
   response_.version(header.version());
   if (!owner_->admits(header.target(), header[http::field::authorization])) {
-    return refuse(Response::failed(
-        {{Category::api, "unauthorized"}, "send the server's token as `Authorization: Bearer TOKEN`"}, 401));
+    return refuse(Response::failed({{Category::api, "unauthorized"},
+                                    "send the server's token as `Authorization: Bearer TOKEN`"},
+                                   401));
   }
   // A small body has usually come with its header.
   parser_->eager(true);
   error_code error;
-  if (!parser_->is_done() && buffer_.size() > 0) buffer_.consume(parser_->put(buffer_.data(), error));
+  if (!parser_->is_done() && buffer_.size() > 0)
+    buffer_.consume(parser_->put(buffer_.data(), error));
   if (error == http::error::need_more) error = {};
-  if (error || parser_->is_done() || !boost::beast::iequals(header[http::field::expect], "100-continue")) {
+  if (error || parser_->is_done() ||
+      !boost::beast::iequals(header[http::field::expect], "100-continue")) {
     return on_read(error);
   }
   constexpr std::string_view go_on = "HTTP/1.1 100 Continue\r\n\r\n";
   boost::asio::async_write(socket_, boost::asio::buffer(go_on),
-                           [self = shared_from_this()](const error_code& failed, std::size_t) { self->on_read(failed); });
+                           [self = shared_from_this()](const error_code& failed, std::size_t) {
+                             self->on_read(failed);
+                           });
 }
 
 void Connection::on_failure(const error_code& error) {
-  const bool is_about_http = error.category() == make_error_code(http::error::body_limit).category();
+  const bool is_about_http =
+      error.category() == make_error_code(http::error::body_limit).category();
   if (!is_about_http || error == http::error::end_of_stream) return close();
   if (error == http::error::body_limit) {
     return refuse(Response::failed({errors::input_too_large, "a body may have at most 16 MiB"}));
   }
-  refuse(Response::failed({errors::bad_argument, "the request is not whole HTTP: " + error.message()},
-                          error == http::error::header_limit ? 431 : 400));
+  refuse(
+      Response::failed({errors::bad_argument, "the request is not whole HTTP: " + error.message()},
+                       error == http::error::header_limit ? 431 : 400));
 }
 
 void Connection::refuse(Response response) {
@@ -102,15 +111,16 @@ void Connection::answer(Response response) {
   }
   response_.content_length(response.body.size());
   response_.body() = is_head_ ? std::string() : std::move(response.body);
-  http::async_write(socket_, response_, [self = shared_from_this()](const error_code& error, std::size_t) {
-    self->response_.body() = std::string();
-    if (error) return self->close();
-    if (self->keeps_alive_ && !self->is_draining_) return self->read();
-    error_code ignored;
-    self->socket_.shutdown(Socket::shutdown_send, ignored);
-    self->deadline_ = real_clock().now() + std::min(self->patience_, longest_linger);
-    self->linger();
-  });
+  http::async_write(
+      socket_, response_, [self = shared_from_this()](const error_code& error, std::size_t) {
+        self->response_.body() = std::string();
+        if (error) return self->close();
+        if (self->keeps_alive_ && !self->is_draining_) return self->read();
+        error_code ignored;
+        self->socket_.shutdown(Socket::shutdown_send, ignored);
+        self->deadline_ = real_clock().now() + std::min(self->patience_, longest_linger);
+        self->linger();
+      });
 }
 
 // Closing with bytes unread would reset the connection, and the client might lose the answer.

@@ -15,7 +15,10 @@ struct Deployment::RunLoad {
 class Deployment::RunPermit {
  public:
   RunPermit(std::shared_ptr<RunLoad> load, std::int64_t bytes)
-      : runs_with_this(++load->runs), bytes_with_this(load->bytes += bytes), load_(std::move(load)), bytes_(bytes) {}
+      : runs_with_this(++load->runs),
+        bytes_with_this(load->bytes += bytes),
+        load_(std::move(load)),
+        bytes_(bytes) {}
   RunPermit(const RunPermit&) = delete;
   RunPermit& operator=(const RunPermit&) = delete;
   ~RunPermit() {
@@ -36,7 +39,10 @@ Failure not_found(std::string_view what, std::string_view name) {
 }
 
 Deployment::Deployment(const Runtime& owner, const Config& config, Bindings bindings)
-    : runtime(owner), limits(config.limits), machine(config.machine), bindings_(std::move(bindings)),
+    : runtime(owner),
+      limits(config.limits),
+      machine(config.machine),
+      bindings_(std::move(bindings)),
       runs_(std::make_shared<RunLoad>()) {}
 
 Deployment::~Deployment() { std::ignore = top_.stop(); }
@@ -64,34 +70,40 @@ Result<> Deployment::start(const Config& config) {
   }
   return Supervisor::start(runtime, {}, roots).map([&](Supervisor started) {
     top_ = std::move(started);
-    for (const ChildSpec& root : roots) index(config, root.options.id, top_.supervisor(root.options.id));
+    for (const ChildSpec& root : roots)
+      index(config, root.options.id, top_.supervisor(root.options.id));
   });
 }
 
-Result<ChildSpec> Deployment::tree_of(const Config& config, const std::string& name, ChildOptions options, int depth) const {
+Result<ChildSpec> Deployment::tree_of(const Config& config, const std::string& name,
+                                      ChildOptions options, int depth) const {
   const auto found = config.supervisors.find(name);
   if (found == config.supervisors.end()) return not_found("supervisor", name);
   if (depth >= max_depth) return failure(errors::bad_spec, "supervisors nest at most 128 deep");
   std::vector<ChildSpec> children;
   for (const ChildConfig& child : found->second.children) {
-    auto spec = child.program.empty() ? tree_of(config, child.supervisor, child.options, depth + 1) : spec_of(child);
+    auto spec = child.program.empty() ? tree_of(config, child.supervisor, child.options, depth + 1)
+                                      : spec_of(child);
     if (!spec) return spec;
     children.push_back(std::move(*spec));
   }
   return supervisor_spec(found->second.options, std::move(children), std::move(options));
 }
 
-void Deployment::index(const Config& config, const std::string& name, const Supervisor& supervisor) {
+void Deployment::index(const Config& config, const std::string& name,
+                       const Supervisor& supervisor) {
   supervisors_[name] = supervisor;
   for (const ChildConfig& child : config.supervisors.at(name).children) {
-    if (child.program.empty()) index(config, child.supervisor, supervisor.supervisor(child.options.id));
+    if (child.program.empty())
+      index(config, child.supervisor, supervisor.supervisor(child.options.id));
   }
 }
 
 Result<Program> Deployment::program(std::string_view name) const {
   const std::lock_guard lock(mutex_);
   const auto found = programs_.find(name);
-  return found == programs_.end() ? not_found("program", name) : Result<Program>(found->second.program);
+  return found == programs_.end() ? not_found("program", name)
+                                  : Result<Program>(found->second.program);
 }
 
 Result<Scope> Deployment::scope(std::string_view name) const {
@@ -101,7 +113,8 @@ Result<Scope> Deployment::scope(std::string_view name) const {
 
 Result<Supervisor> Deployment::supervisor(std::string_view name) const {
   const auto found = supervisors_.find(name);
-  return found == supervisors_.end() ? not_found("supervisor", name) : Result<Supervisor>(found->second);
+  return found == supervisors_.end() ? not_found("supervisor", name)
+                                     : Result<Supervisor>(found->second);
 }
 
 Result<> Deployment::store_program(const Program& program, std::size_t bytes) {
@@ -110,9 +123,11 @@ Result<> Deployment::store_program(const Program& program, std::size_t bytes) {
   const auto old = programs_.find(program.name());
   const bool is_new = old == programs_.end();
   const std::size_t total = program_bytes_ + bytes - (is_new ? 0 : old->second.bytes);
-  if (std::cmp_greater(programs_.size() + (is_new ? 1 : 0), limits.programs) || std::cmp_greater(total, limits.program_bytes)) {
+  if (std::cmp_greater(programs_.size() + (is_new ? 1 : 0), limits.programs) ||
+      std::cmp_greater(total, limits.program_bytes)) {
     release_unless_stored(program);
-    return failure(too_many, "the server stores as many programs as it may; delete some, or raise [limits]");
+    return failure(too_many,
+                   "the server stores as many programs as it may; delete some, or raise [limits]");
   }
   program_bytes_ = total;
   if (is_new) {
@@ -135,7 +150,9 @@ Result<> Deployment::remove_program(std::string_view name) {
 
 // Two names may have the same text, and so one slot.
 void Deployment::release_unless_stored(const Program& program) {
-  const auto is_same = [&](const auto& each) { return each.second.program.hash() == program.hash(); };
+  const auto is_same = [&](const auto& each) {
+    return each.second.program.hash() == program.hash();
+  };
   if (std::none_of(programs_.begin(), programs_.end(), is_same)) runtime.release(program);
 }
 
@@ -152,13 +169,16 @@ Result<ChildSpec> Deployment::spec_of(const ChildConfig& child) const {
   ChildOptions options = child.options;
   options.name = options.id;
   return program(child.program).and_then([&](const Program& found) {
-    return spec_of(child.policy).map([&](const Spec& spec) { return child_spec(spec, found, child.argument, options); });
+    return spec_of(child.policy).map([&](const Spec& spec) {
+      return child_spec(spec, found, child.argument, options);
+    });
   });
 }
 
 Result<std::shared_ptr<Deployment::RunPermit>> Deployment::admit_run(std::size_t bytes) {
   auto permit = std::make_shared<RunPermit>(runs_, static_cast<std::int64_t>(bytes));
-  if (permit->runs_with_this <= limits.runs && permit->bytes_with_this <= limits.run_bytes) return permit;
+  if (permit->runs_with_this <= limits.runs && permit->bytes_with_this <= limits.run_bytes)
+    return permit;
   return failure(too_many, "too many runs are under way; try again later");
 }
 

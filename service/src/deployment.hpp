@@ -48,7 +48,8 @@ class Deployment {
   };
   struct RunLoad;
 
-  Result<ChildSpec> tree_of(const Config& config, const std::string& name, ChildOptions options, int depth) const;
+  Result<ChildSpec> tree_of(const Config& config, const std::string& name, ChildOptions options,
+                            int depth) const;
   void index(const Config& config, const std::string& name, const Supervisor& supervisor);
   void release_unless_stored(const Program& program);
 

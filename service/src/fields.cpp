@@ -11,7 +11,8 @@ Failure bad_value(std::string_view key, std::string_view wanted) {
 }
 
 Failure unknown_key(std::string_view key, std::string_view known) {
-  return failure(errors::bad_spec, fmt::format("unknown key `{}`; the keys are {}", printable(key, 60), known));
+  return failure(errors::bad_spec,
+                 fmt::format("unknown key `{}`; the keys are {}", printable(key, 60), known));
 }
 
 Result<> check_name(std::string_view what, std::string_view name) {
@@ -32,19 +33,22 @@ Result<> read(bool& flag, std::string_view key, const Term& value) {
 
 Result<> read(std::int64_t& count, std::string_view key, const Term& value, std::int64_t least) {
   const std::optional<std::int64_t> found = value.as_int();
-  if (!found || *found < least) return bad_value(key, fmt::format("a whole number, {} or more", least));
+  if (!found || *found < least)
+    return bad_value(key, fmt::format("a whole number, {} or more", least));
   count = *found;
   return {};
 }
 
-Result<> read(TimeLimit& time, std::string_view key, const Term& value, Duration unit, bool may_be_zero) {
+Result<> read(TimeLimit& time, std::string_view key, const Term& value, Duration unit,
+              bool may_be_zero) {
   const double count = value.as_float().value_or(-1);
   if (value == "unlimited") {
     time = unlimited;
   } else if (count > 0 || (may_be_zero && count == 0)) {
     time = count * unit;
   } else {
-    return bad_value(key, may_be_zero ? R"(a number, zero or more, or "unlimited")" : R"(a number above zero, or "unlimited")");
+    return bad_value(key, may_be_zero ? R"(a number, zero or more, or "unlimited")"
+                                      : R"(a number above zero, or "unlimited")");
   }
   return {};
 }

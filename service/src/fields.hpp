@@ -19,7 +19,8 @@ Result<> read(std::string& name, std::string_view key, const Term& value);
 Result<> read(bool& flag, std::string_view key, const Term& value);
 Result<> read(std::int64_t& count, std::string_view key, const Term& value, std::int64_t least = 1);
 /// A number of `unit`s, or "unlimited".
-Result<> read(TimeLimit& time, std::string_view key, const Term& value, Duration unit, bool may_be_zero = false);
+Result<> read(TimeLimit& time, std::string_view key, const Term& value, Duration unit,
+              bool may_be_zero = false);
 
 /// The place of the value among `choices`.
 Result<std::size_t> read_choice(std::string_view key, const Term& value,
@@ -29,7 +30,9 @@ Result<std::size_t> read_choice(std::string_view key, const Term& value,
 template <class Enum>
 Result<> read(Enum& chosen, std::string_view key, const Term& value,
               std::initializer_list<std::string_view> choices) {
-  return read_choice(key, value, choices).map([&](std::size_t index) { chosen = static_cast<Enum>(index); });
+  return read_choice(key, value, choices).map([&](std::size_t index) {
+    chosen = static_cast<Enum>(index);
+  });
 }
 
 /// Calls `set(key, value)` for each entry of an object, up to the first failure.

@@ -8,7 +8,9 @@ namespace {
 
 unsigned status_of(const Error& error) {
   if (error.is(errors::not_found) || error.is(errors::noproc)) return 404;
-  if (error.is(errors::already_started) || error.is(errors::already_present) || error.is(errors::running)) return 409;
+  if (error.is(errors::already_started) || error.is(errors::already_present) ||
+      error.is(errors::running))
+    return 409;
   if (error.is(errors::input_too_large)) return 413;
   if (error.is(errors::timeout)) return 504;
   if (error.is(errors::shutting_down)) return 503;

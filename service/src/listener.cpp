@@ -31,20 +31,27 @@ struct Gate {
 class Hub final : public Connection::Owner, public std::enable_shared_from_this<Hub> {
  public:
   Hub(asio::io_context& context, const ServerLimits& limits, std::shared_ptr<Gate> gate)
-      : strand(context.get_executor()), acceptor(strand), sweeper_(strand),
-        most_connections_(limits.connections), patience_(from_milliseconds(limits.idle_ms)), gate_(std::move(gate)) {}
+      : strand(context.get_executor()),
+        acceptor(strand),
+        sweeper_(strand),
+        most_connections_(limits.connections),
+        patience_(from_milliseconds(limits.idle_ms)),
+        gate_(std::move(gate)) {}
 
   void accept() {
     is_accepting_ = true;
-    acceptor.async_accept(strand, [self = shared_from_this()](const error_code& error, Socket socket) {
-      self->is_accepting_ = false;
-      if (!error) self->welcome(std::move(socket));
-      // After a failure, such as no descriptors left, or with too many refusals, the sweep goes on.
-      if (!error && self->acceptor.is_open() && std::ssize(self->connections_) < self->most_connections_ + most_refusals) {
-        self->accept();
-      }
-      self->sweep_later();
-    });
+    acceptor.async_accept(
+        strand, [self = shared_from_this()](const error_code& error, Socket socket) {
+          self->is_accepting_ = false;
+          if (!error) self->welcome(std::move(socket));
+          // After a failure, such as no descriptors left, or with too many refusals, the sweep goes
+          // on.
+          if (!error && self->acceptor.is_open() &&
+              std::ssize(self->connections_) < self->most_connections_ + most_refusals) {
+            self->accept();
+          }
+          self->sweep_later();
+        });
   }
 
   void drain(std::function<void()> done) {
@@ -71,9 +78,12 @@ class Hub final : public Connection::Owner, public std::enable_shared_from_this<
 
   void welcome(Socket socket) {
     const bool is_full = std::ssize(connections_) >= most_connections_;
-    const auto connection = std::make_shared<Connection>(std::move(socket), shared_from_this(), ++last_id_, patience_);
+    const auto connection =
+        std::make_shared<Connection>(std::move(socket), shared_from_this(), ++last_id_, patience_);
     connections_.emplace(last_id_, connection);
-    if (is_full) return connection->refuse(Response::failed({too_many, "the server has as many connections as it may"}));
+    if (is_full)
+      return connection->refuse(
+          Response::failed({too_many, "the server has as many connections as it may"}));
     connection->start();
     if (!acceptor.is_open()) connection->drain();
   }
@@ -90,7 +100,8 @@ class Hub final : public Connection::Owner, public std::enable_shared_from_this<
       const std::lock_guard held(gate->mutex);
       if (!gate->hub) return;
       gate->answers.emplace_back(id, std::move(response));
-      if (gate->answers.size() == 1) asio::post(gate->hub->strand, [hub = gate->hub] { hub->send_answers(); });
+      if (gate->answers.size() == 1)
+        asio::post(gate->hub->strand, [hub = gate->hub] { hub->send_answers(); });
     });
   }
 
@@ -99,7 +110,8 @@ class Hub final : public Connection::Owner, public std::enable_shared_from_this<
     auto answers = std::exchange(gate_->answers, {});
     lock.unlock();
     for (auto& [id, response] : answers) {
-      if (const auto found = connections_.find(id); found != connections_.end()) found->second->answer(std::move(response));
+      if (const auto found = connections_.find(id); found != connections_.end())
+        found->second->answer(std::move(response));
     }
   }
 
@@ -149,7 +161,9 @@ class Hub final : public Connection::Owner, public std::enable_shared_from_this<
 class OpenListener final : public Listener {
  public:
   OpenListener(std::shared_ptr<Hub> hub, std::shared_ptr<Gate> gate)
-      : hub_(std::move(hub)), gate_(std::move(gate)), port_(hub_->acceptor.local_endpoint().port()) {
+      : hub_(std::move(hub)),
+        gate_(std::move(gate)),
+        port_(hub_->acceptor.local_endpoint().port()) {
     gate_->hub = hub_;
   }
   OpenListener(const OpenListener&) = delete;
@@ -190,8 +204,9 @@ Result<std::unique_ptr<Listener>> Listener::open(asio::io_context& context, cons
   try {
     hub->acceptor = {hub->strand, {asio::ip::make_address(address.host), address.port}};
   } catch (const boost::system::system_error& error) {
-    return failure(errors::bad_spec, fmt::format("cannot listen on {}:{}: {}", printable(address.host), address.port,
-                                                 error.code().message()));
+    return failure(errors::bad_spec,
+                   fmt::format("cannot listen on {}:{}: {}", printable(address.host), address.port,
+                               error.code().message()));
   }
   return std::make_unique<OpenListener>(hub, gate);
 }

@@ -10,8 +10,9 @@ namespace hostel::service {
 /// Accepts connections, and passes their requests to a responder, which must outlive it.
 class Listener {
  public:
-  static Result<std::unique_ptr<Listener>> open(boost::asio::io_context& context, const Address& address,
-                                                const ServerLimits& limits, Responder& responder);
+  static Result<std::unique_ptr<Listener>> open(boost::asio::io_context& context,
+                                                const Address& address, const ServerLimits& limits,
+                                                Responder& responder);
   /// The responder is not called after this.
   virtual ~Listener() = default;
 

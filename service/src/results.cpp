@@ -27,12 +27,14 @@ Result<std::string> run_to_json(const RunResult& run) {
     if (!text) return text;
     results.push_back(std::move(*text));
   }
-  return fmt::format(R"({{"results":[{}],"stdout":{},"reductions":{},"wall_us":{}}})", fmt::join(results, ","),
-                     chunks_to_json(run.printed), run.reductions, run.wall.count());
+  return fmt::format(R"({{"results":[{}],"stdout":{},"reductions":{},"wall_us":{}}})",
+                     fmt::join(results, ","), chunks_to_json(run.printed), run.reductions,
+                     run.wall.count());
 }
 
 std::string error_to_json(const Error& error) {
-  const std::string printed = error.printed.empty() ? "" : ",\"stdout\":" + chunks_to_json(error.printed);
+  const std::string printed =
+      error.printed.empty() ? "" : ",\"stdout\":" + chunks_to_json(error.printed);
   return fmt::format(R"({{"error":{}{}}})", to_string(to_term(error)), printed);
 }
 

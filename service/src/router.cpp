@@ -54,7 +54,8 @@ constexpr Route all_routes[] = {
     {"GET", "", "", routes::get_page},
 };
 
-bool matches(std::string_view path, const std::vector<std::string>& segments, std::vector<std::string>& names) {
+bool matches(std::string_view path, const std::vector<std::string>& segments,
+             std::vector<std::string>& names) {
   names.clear();
   for (const std::string& segment : segments) {
     const std::string_view part = path.substr(0, path.find('/'));
@@ -70,7 +71,9 @@ constexpr ErrorCode wrong_method{Category::api, "bad_method"};
 // Also fills in the call's names and parameters.
 Result<const Route*> find_route(const Request& request, Call& call) {
   const auto url = boost::urls::parse_origin_form(request.target);
-  if (!url) return failure(errors::bad_argument, "the request's target is not a path; percent-encode its names");
+  if (!url)
+    return failure(errors::bad_argument,
+                   "the request's target is not a path; percent-encode its names");
   std::vector<std::string> segments(url->segments().begin(), url->segments().end());
   if (!segments.empty() && segments.back().empty()) segments.pop_back();
   std::vector<std::string_view> methods;
@@ -84,8 +87,10 @@ Result<const Route*> find_route(const Request& request, Call& call) {
       if (auto fit = check_name("name", name); !fit) return Failure(std::move(fit.error()));
     }
     for (const auto& parameter : url->params()) {
-      if (!parameter.key.empty() && route.parameters.find(" " + parameter.key + " ") == std::string_view::npos) {
-        return failure(errors::bad_argument, fmt::format("this route has no parameter `{}`", printable(parameter.key, 60)));
+      if (!parameter.key.empty() &&
+          route.parameters.find(" " + parameter.key + " ") == std::string_view::npos) {
+        return failure(errors::bad_argument, fmt::format("this route has no parameter `{}`",
+                                                         printable(parameter.key, 60)));
       }
       call.parameters[parameter.key] = parameter.value;
     }
@@ -102,7 +107,8 @@ void run(const Route& route, Call& call) {
 
 }  // namespace
 
-Router::Router(Deployment& deployment, std::string_view token) : deployment_(deployment), token_(token) {}
+Router::Router(Deployment& deployment, std::string_view token)
+    : deployment_(deployment), token_(token) {}
 
 Router::~Router() = default;
 
@@ -110,17 +116,22 @@ bool Router::admits(std::string_view target, std::string_view authorization) con
   const std::string_view path = target.substr(0, target.find('?'));
   if (path == "/" || path == "/healthz") return true;
   constexpr std::string_view scheme = "Bearer ";
-  if (!boost::urls::grammar::ci_is_equal(authorization.substr(0, scheme.size()), scheme)) return false;
+  if (!boost::urls::grammar::ci_is_equal(authorization.substr(0, scheme.size()), scheme))
+    return false;
   const std::string_view given = authorization.substr(scheme.size());
-  return given.size() == token_.size() && CRYPTO_memcmp(given.data(), token_.data(), given.size()) == 0;
+  return given.size() == token_.size() &&
+         CRYPTO_memcmp(given.data(), token_.data(), given.size()) == 0;
 }
 
 void Router::serve(Request request, Respond respond) {
   Call call{deployment_, {}, {}, std::move(request.body), std::move(respond)};
   const Result<const Route*> route = find_route(request, call);
-  if (!route) return call.respond(Response::failed(route.error(), route.error().is(wrong_method) ? 405 : 0));
-  if ((*route)->speed == Speed::quick && call.body.size() <= largest_quick_body) return run(**route, call);
-  boost::asio::post(helpers_, [found = *route, moved = std::move(call)]() mutable { run(*found, moved); });
+  if (!route)
+    return call.respond(Response::failed(route.error(), route.error().is(wrong_method) ? 405 : 0));
+  if ((*route)->speed == Speed::quick && call.body.size() <= largest_quick_body)
+    return run(**route, call);
+  boost::asio::post(helpers_,
+                    [found = *route, moved = std::move(call)]() mutable { run(*found, moved); });
 }
 
 }  // namespace hostel::service

@@ -12,11 +12,13 @@ namespace {
 Result<std::string> token_of(const ServerOptions& options) {
   const auto is_unfit = [](char c) { return c <= ' ' || c > '~'; };
   if (std::any_of(options.token.begin(), options.token.end(), is_unfit)) {
-    return failure(errors::bad_spec, "the token must be printable ASCII without spaces, to fit in a header");
+    return failure(errors::bad_spec,
+                   "the token must be printable ASCII without spaces, to fit in a header");
   }
   if (!options.token.empty()) return options.token;
   std::array<unsigned char, 24> bytes{};
-  if (RAND_bytes(bytes.data(), bytes.size()) != 1) return failure(errors::bad_spec, "cannot make a random token; give one");
+  if (RAND_bytes(bytes.data(), bytes.size()) != 1)
+    return failure(errors::bad_spec, "cannot make a random token; give one");
   return fmt::format("{:02x}", fmt::join(bytes, ""));
 }
 
@@ -25,7 +27,9 @@ Result<std::string> token_of(const ServerOptions& options) {
 // In the order of use: each is destroyed before what it calls.
 struct Server::Parts {
   Parts(const Runtime& runtime, const Config& config, const Bindings& bindings, std::string secret)
-      : token(std::move(secret)), deployment(runtime, config, bindings), router(deployment, token) {}
+      : token(std::move(secret)),
+        deployment(runtime, config, bindings),
+        router(deployment, token) {}
 
   std::string token;
   std::string url;
@@ -34,8 +38,8 @@ struct Server::Parts {
   std::unique_ptr<Listener> listener;
 };
 
-Result<Server> Server::start(boost::asio::io_context& context, const Runtime& runtime, const Config& config,
-                             const ServerOptions& options) {
+Result<Server> Server::start(boost::asio::io_context& context, const Runtime& runtime,
+                             const Config& config, const ServerOptions& options) {
   const Result<std::string> token = token_of(options);
   if (!token) return Failure(token.error());
   auto parts = std::make_unique<Parts>(runtime, config, options.bindings, *token);
@@ -43,7 +47,9 @@ Result<Server> Server::start(boost::asio::io_context& context, const Runtime& ru
   if (!listener) return Failure(std::move(listener.error()));
   parts->listener = std::move(*listener);
   const std::string& host = config.listen.host;
-  parts->url = fmt::format("http://{}:{}", host.find(':') == std::string::npos ? host : "[" + host + "]", parts->listener->port());
+  parts->url =
+      fmt::format("http://{}:{}", host.find(':') == std::string::npos ? host : "[" + host + "]",
+                  parts->listener->port());
   return parts->deployment.start(config).map([&] {
     parts->listener->start();
     return Server(std::move(parts));

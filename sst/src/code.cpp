@@ -15,7 +15,8 @@ Result<std::shared_ptr<const Code>> compile(const Module& module, const CompileO
     Unit unit;
     std::vector<Routine> routines = lower(module.listing(), options.tracer, unit);
     std::shared_ptr<const Code> code;
-    if (options.engine == Engine::native) code = make_native(module, unit, routines, options.max_bytes);
+    if (options.engine == Engine::native)
+      code = make_native(module, unit, routines, options.max_bytes);
     if (!code) code = make_interpreted(module, unit, std::move(routines));
     if (bytes_of(*code) > options.max_bytes) raise_code_too_large(options.max_bytes);
     return code;

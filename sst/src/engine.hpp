@@ -35,7 +35,8 @@ std::shared_ptr<const Code> make_interpreted(const Module& module, Unit& unit,
 
 /// Null, with `unit` untouched, where native code cannot run. Raises a fault past `max_bytes`.
 std::shared_ptr<const Code> make_native(const Module& module, Unit& unit,
-                                        const std::vector<Routine>& routines, std::size_t max_bytes);
+                                        const std::vector<Routine>& routines,
+                                        std::size_t max_bytes);
 
 [[noreturn]] void raise_code_too_large(std::size_t max_bytes);
 

@@ -32,7 +32,8 @@ Status Fiber::start(std::uint32_t function, std::span<const Word> arguments) noe
     }
     return status_ = fail_with_current_exception();
   }
-  for (std::size_t i = 0; i < arguments.size(); ++i) frame[layout.first_parameter + i] = arguments[i];
+  for (std::size_t i = 0; i < arguments.size(); ++i)
+    frame[layout.first_parameter + i] = arguments[i];
   return run(true);
 }
 
@@ -76,7 +77,8 @@ void Fiber::walk_frames(Visit visit) const {
   if (!has_frames_) return;
   const Unit& unit = code_->unit;
   const Word* each = frame;
-  for (const Site* site = &unit.sites[code_->site_of(resume_at)]; visit(each, *site) && each != stack_;) {
+  for (const Site* site = &unit.sites[code_->site_of(resume_at)];
+       visit(each, *site) && each != stack_;) {
     site = &unit.sites[code_->site_of(each[0])];
     each -= unit.frames[site->routine].size;
   }

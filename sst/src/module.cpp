@@ -38,11 +38,11 @@ Result<std::shared_ptr<const Listing>> read_listing(std::string_view text,
   std::vector<std::string> paths = first_paths(*framing);
   const std::optional<std::uint32_t> section = framing->find(options.section);
   if (!section) {
-    return failure(errors::not_found,
-                   fmt::format("{} has no section {}; it has {}", printable(options.file),
-                               quoted(options.section),
-                               paths.empty() ? "only the root"
-                                             : printable(fmt::to_string(fmt::join(paths, ", ")))));
+    return failure(
+        errors::not_found,
+        fmt::format(
+            "{} has no section {}; it has {}", printable(options.file), quoted(options.section),
+            paths.empty() ? "only the root" : printable(fmt::to_string(fmt::join(paths, ", ")))));
   }
   Listing listing = read_section(source, framing->sections[*section], options.machine);
   verify(source, listing);
@@ -68,9 +68,8 @@ std::string to_string(const Signature& signature) {
 }
 
 Result<Module> Module::read(std::string_view source, const ReadOptions& options) {
-  return catch_fault([&] { return read_listing(source, options); }).map([](std::shared_ptr<const Listing> listing) {
-    return Module(std::move(listing));
-  });
+  return catch_fault([&] { return read_listing(source, options); })
+      .map([](std::shared_ptr<const Listing> listing) { return Module(std::move(listing)); });
 }
 
 Result<> Module::check_all(std::string_view text, const ReadOptions& options) {

@@ -17,7 +17,8 @@ Status guarded(Fiber& fiber, Body body) noexcept {
 
 Status refuel(Fiber& fiber, Word) noexcept {
   const Status status = guarded(fiber, [&] { fiber.account.meter.refuel(); });
-  return status == Status::done && fiber.account.meter.take_suspension() ? Status::suspended : status;
+  return status == Status::done && fiber.account.meter.take_suspension() ? Status::suspended
+                                                                         : status;
 }
 
 Status grow_stack(Fiber& fiber, Word words) noexcept {

@@ -15,7 +15,8 @@ void Children::remove(Child& child) {
   if (!std::exchange(child.is_listed, false)) return;
   std::list<ChildPtr> freed_after_lock;
   const std::lock_guard lock(mutex_);
-  freed_after_lock.splice(freed_after_lock.end(), order_, by_id_.extract(child.plan->options.id).mapped());
+  freed_after_lock.splice(freed_after_lock.end(), order_,
+                          by_id_.extract(child.plan->options.id).mapped());
 }
 
 void Children::clear() {
@@ -45,8 +46,8 @@ std::pair<std::vector<ChildInfo>, std::size_t> Children::peek(std::size_t limit)
   const std::lock_guard lock(mutex_);
   for (auto each = order_.begin(); each != order_.end() && found.size() < limit; ++each) {
     const Plan& plan = *(*each)->plan;
-    found.push_back({plan.options.id, plan.seat->status(), plan.seat->restarts(), plan.is_supervisor,
-                     Actor(*plan.seat)});
+    found.push_back({plan.options.id, plan.seat->status(), plan.seat->restarts(),
+                     plan.is_supervisor, Actor(*plan.seat)});
   }
   return {std::move(found), order_.size()};
 }

@@ -42,7 +42,9 @@ void Supervision::obey(Supervisor::Command command, std::string_view id) {
       answer(Term());
     });
   } else if (child->life || child->awaited_restart != 0) {
-    answer(failure(errors::running, fmt::format("child `{}` is running or restarting; terminate it first", printable(id))));
+    answer(failure(
+        errors::running,
+        fmt::format("child `{}` is running or restarting; terminate it first", printable(id))));
   } else if (command == forget) {
     child->plan->vacate();
     children_.remove(*child);
@@ -50,7 +52,8 @@ void Supervision::obey(Supervisor::Command command, std::string_view id) {
   } else {
     start(child, [this, child](Result<Term>&& result) {
       if (!result) child->plan->vacate();
-      answer(std::move(result).map([&](const Term&) { return Term::actor_of(*child->plan->seat); }));
+      answer(
+          std::move(result).map([&](const Term&) { return Term::actor_of(*child->plan->seat); }));
     });
   }
 }

@@ -17,9 +17,12 @@ Result<> check(const ChildSpec& child, int depth) {
   const ChildOptions& options = child.options;
   if (depth > max_depth) return bad(options, "supervisors nest at most 128 deep");
   if (options.id.empty()) return bad(options, "its id must not be empty");
-  if (options.shutdown && options.shutdown->time() < Duration()) return bad(options, "`shutdown` must not be negative");
-  if (options.init_deadline.time() <= Duration()) return bad(options, "`init_deadline` must be above zero");
-  if (options.backoff && (options.backoff->min <= Duration() || options.backoff->max < options.backoff->min)) {
+  if (options.shutdown && options.shutdown->time() < Duration())
+    return bad(options, "`shutdown` must not be negative");
+  if (options.init_deadline.time() <= Duration())
+    return bad(options, "`init_deadline` must be above zero");
+  if (options.backoff &&
+      (options.backoff->min <= Duration() || options.backoff->max < options.backoff->min)) {
     return bad(options, "`backoff` needs a `min` above zero, and a `max` no less than that");
   }
   if (child.program) return {};
@@ -29,7 +32,8 @@ Result<> check(const ChildSpec& child, int depth) {
   }
   std::unordered_set<std::string_view> ids;
   for (const ChildSpec& each : child.children) {
-    if (!ids.insert(each.options.id).second) return bad(each.options, "two children have this id; give each its own");
+    if (!ids.insert(each.options.id).second)
+      return bad(each.options, "two children have this id; give each its own");
     if (auto fits = check_fit(child.supervisor, each.options); !fits) return fits;
   }
   return {};
@@ -40,8 +44,12 @@ Result<PlanPtr> make_plan(Kernel& kernel, const ChildSpec& child, int depth) {
     return child.program ? prepare_launch(kernel, child.spec, *child.program) : nullptr;
   });
   if (!launch) return Failure(std::move(launch.error()));
-  Plan plan{child.options, make_ref<Seat>(kernel, std::move(*launch), child.options.id, child.options.name), !child.program,
-            child.argument, child.supervisor, {}};
+  Plan plan{child.options,
+            make_ref<Seat>(kernel, std::move(*launch), child.options.id, child.options.name),
+            !child.program,
+            child.argument,
+            child.supervisor,
+            {}};
   if (auto fits = heap::Parcel::of(plan.argument, plan.seat->message_words()); !fits) {
     return Failure(std::move(fits.error()));
   }
@@ -57,12 +65,15 @@ Result<PlanPtr> make_plan(Kernel& kernel, const ChildSpec& child, int depth) {
 
 Result<> check_fit(const SupervisorOptions& supervisor, const ChildOptions& child) {
   if (!child.significant) return {};
-  if (child.restart == Restart::permanent) return bad(child, "a permanent child cannot be significant");
+  if (child.restart == Restart::permanent)
+    return bad(child, "a permanent child cannot be significant");
   if (supervisor.auto_shutdown != AutoShutdown::never) return {};
   return bad(child, "a significant child needs a supervisor with `auto_shutdown`");
 }
 
-Result<PlanPtr> Plan::of(Kernel& kernel, const ChildSpec& child) { return make_plan(kernel, child, 0); }
+Result<PlanPtr> Plan::of(Kernel& kernel, const ChildSpec& child) {
+  return make_plan(kernel, child, 0);
+}
 
 void Plan::vacate() const {
   seat->vacate();

@@ -12,7 +12,8 @@ void Supervision::on_exit(const ChildPtr& child, std::uint64_t life, const Exit&
   const ChildOptions& options = child->plan->options;
   // A closed scope would fail every restart, and so take other tenants' children down with it.
   if (child->plan->seat->is_scope_closed()) return retire(*child);
-  if (options.restart == Restart::permanent || (options.restart == Restart::transient && !exit.is_orderly())) {
+  if (options.restart == Restart::permanent ||
+      (options.restart == Restart::transient && !exit.is_orderly())) {
     return restart(child);
   }
   retire(*child);
@@ -65,8 +66,9 @@ void Supervision::restart_all(const std::vector<ChildPtr>& group) {
       start(child, [this, child](Result<Term>&& result) {
         if (result) return;
         if (result.error().is(errors::scope_closed)) return retire(*child);
-        logger().warn("supervisor `{}` could not restart child `{}`: {}", printable(plan_->options.id),
-                      printable(child->plan->options.id), code_of(result.error()));
+        logger().warn("supervisor `{}` could not restart child `{}`: {}",
+                      printable(plan_->options.id), printable(child->plan->options.id),
+                      code_of(result.error()));
         // The rest of the group waits for the next try, which comes after the events so far.
         agenda_.clear();
         for (const ChildPtr& each : group_of(child)) {
@@ -87,7 +89,8 @@ void Supervision::abandon_group(const ChildPtr& child) {
 
 void Supervision::later(const ChildPtr& child, TimePoint due, Step step) {
   child->awaited_restart = unique_id();
-  auto send = [self = Ref<Supervision>(this), child, number = child->awaited_restart, then = std::move(step)] {
+  auto send = [self = Ref<Supervision>(this), child, number = child->awaited_restart,
+               then = std::move(step)] {
     self->deliver(make_action([child, number, then](Process&, Envelope&) {
       if (child->awaited_restart == number) then();
     }));
@@ -99,7 +102,8 @@ void Supervision::later(const ChildPtr& child, TimePoint due, Step step) {
 
 bool Supervision::is_past_limit() {
   const TimePoint time = now();
-  while (!restarts_.empty() && time - restarts_.front() > plan_->supervisor.period.time()) restarts_.pop_front();
+  while (!restarts_.empty() && time - restarts_.front() > plan_->supervisor.period.time())
+    restarts_.pop_front();
   restarts_.push_back(time);
   return std::cmp_greater(restarts_.size(), plan_->supervisor.max_restarts);
 }
@@ -109,7 +113,8 @@ Duration Supervision::next_delay(Child& child) {
   if (now() - child.started_at > most) child.last_delay = {};
   child.last_delay = child.last_delay > most / 2 ? most : std::max(least, 2 * child.last_delay);
   std::mt19937_64 random(unique_id());
-  const Duration jitter(std::uniform_int_distribution<Duration::rep>(0, child.last_delay.count() / 4)(random));
+  const Duration jitter(
+      std::uniform_int_distribution<Duration::rep>(0, child.last_delay.count() / 4)(random));
   return std::max(least, child.last_delay - jitter);
 }
 

@@ -74,8 +74,9 @@ void Supervision::begin() {
       if (child->plan->seat->is_scope_closed() && is_supervised()) return retire(*child);
       start(child, [this, child](Result<Term>&& result) {
         if (result) return;
-        result.error().message = fmt::format("child `{}` did not start: {}",
-                                             printable(child->plan->options.id), result.error().message);
+        result.error().message =
+            fmt::format("child `{}` did not start: {}", printable(child->plan->options.id),
+                        result.error().message);
         shut_down("shutdown", std::move(result));
       });
     });
@@ -90,14 +91,16 @@ void Supervision::begin() {
 void Supervision::start(const ChildPtr& child, OnStarted on_started) {
   const Plan& plan = *child->plan;
   cancel_restart(*child);
-  const Ref<Reply> started = await([this, child, then = std::move(on_started)](Result<Term>&& result) {
-    if (!result || result->is_null()) set_life(*child, nullptr);
-    if (result && result->is_null()) retire(*child);
-    if (child->plan->options.backoff) child->started_at = now();
-    then(std::move(result));
-  });
-  const Ref<Process> life = plan.is_supervisor ? make_ref<Supervision>(kernel(), child->plan, started)
-                                               : make_guest(plan.seat->launch());
+  const Ref<Reply> started =
+      await([this, child, then = std::move(on_started)](Result<Term>&& result) {
+        if (!result || result->is_null()) set_life(*child, nullptr);
+        if (result && result->is_null()) retire(*child);
+        if (child->plan->options.backoff) child->started_at = now();
+        then(std::move(result));
+      });
+  const Ref<Process> life = plan.is_supervisor
+                                ? make_ref<Supervision>(kernel(), child->plan, started)
+                                : make_guest(plan.seat->launch());
   set_life(*child, life);
   const auto tell = [self = Ref<Supervision>(this), child, id = life->id()](const Exit& exit) {
     self->deliver(make_action([child, id, exit](Process& process, Envelope&) {
@@ -107,9 +110,9 @@ void Supervision::start(const ChildPtr& child, OnStarted on_started) {
   const Ref<Watch> watch = make_watch(life, tell);
   Registration registration{.seat = plan.seat.get(), .watch = watch.get()};
   Result<> spawned = plan.seat->open(returns_of(plan.options.restart)).and_then([&] {
-    return plan.is_supervisor
-               ? life->spawn(std::move(registration))
-               : spawn_guest(*life, plan.argument, plan.options.init_deadline, started, std::move(registration));
+    return plan.is_supervisor ? life->spawn(std::move(registration))
+                              : spawn_guest(*life, plan.argument, plan.options.init_deadline,
+                                            started, std::move(registration));
   });
   if (!spawned) started->finish(Failure(std::move(spawned.error())));
 }
@@ -152,7 +155,8 @@ void Supervision::shut_down(Term reason, Result<Term> owed) {
   agenda_.clear();
   for (auto each = children_.all().rbegin(); each != children_.all().rend(); ++each) {
     agenda_.emplace_back([this, child = *each] {
-      // If this supervisor may be restarted, its own supervisor decides about the seats of its spec.
+      // If this supervisor may be restarted, its own supervisor decides about the seats of its
+      // spec.
       stop(child, false, [this, child] {
         if (!is_supervised() || !child->is_from_spec) child->plan->vacate();
       });

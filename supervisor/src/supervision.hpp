@@ -52,7 +52,8 @@ class Supervision final : public Process {
   std::vector<ChildPtr> group_of(const ChildPtr& child) const;
   void restart(const ChildPtr& child);
   void restart_all(const std::vector<ChildPtr>& group);
-  /// Takes `step` as a new event, at `due` if that is set, unless the child is started or stopped first.
+  /// Takes `step` as a new event, at `due` if that is set, unless the child is started or stopped
+  /// first.
   void later(const ChildPtr& child, TimePoint due, Step step);
   void abandon_group(const ChildPtr& child);
   bool is_past_limit();

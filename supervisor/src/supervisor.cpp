@@ -31,14 +31,16 @@ void tell(const Actor& actor, const Ref<Pending>& pending, Action action) {
 void Supervisor::begin_start(Kernel& kernel, const SupervisorOptions& options,
                              const std::vector<ChildSpec>& children, const Ref<Pending>& pending) {
   Result<> spawned =
-      Plan::of(kernel, supervisor_spec(options, children, {.id = "root"})).and_then([&](PlanPtr plan) {
-        return make_ref<Supervision>(kernel, std::move(plan), pending)->spawn({});
-      });
+      Plan::of(kernel, supervisor_spec(options, children, {.id = "root"}))
+          .and_then([&](PlanPtr plan) {
+            return make_ref<Supervision>(kernel, std::move(plan), pending)->spawn({});
+          });
   if (!spawned) pending->finish(Failure(std::move(spawned.error())));
 }
 
 void Supervisor::begin_start_child(const ChildSpec& child, const Ref<Pending>& pending) const {
-  Result<PlanPtr> plan = actor_.is_alive() ? Plan::of(actor_.endpoint()->kernel(), child) : to_failure(Refusal::noproc);
+  Result<PlanPtr> plan = actor_.is_alive() ? Plan::of(actor_.endpoint()->kernel(), child)
+                                           : to_failure(Refusal::noproc);
   if (!plan) {
     pending->finish(Failure(std::move(plan.error())));
     return;
@@ -56,8 +58,9 @@ void Supervisor::begin(Command command, std::string_view id, const Ref<Pending>&
 
 Result<Supervisor> Supervisor::start(const Runtime& runtime, const SupervisorOptions& options,
                                      const std::vector<ChildSpec>& children) {
-  return as_supervisor(
-      wait_for([&](const Ref<Pending>& pending) { begin_start(*runtime.kernel(), options, children, pending); }));
+  return as_supervisor(wait_for([&](const Ref<Pending>& pending) {
+    begin_start(*runtime.kernel(), options, children, pending);
+  }));
 }
 
 Actor Supervisor::child(std::string_view id) const {
@@ -67,17 +70,26 @@ Actor Supervisor::child(std::string_view id) const {
 }
 
 Result<Actor> Supervisor::start_child(const ChildSpec& child) const {
-  return as_actor(wait_for([&](const Ref<Pending>& pending) { begin_start_child(child, pending); }));
+  return as_actor(
+      wait_for([&](const Ref<Pending>& pending) { begin_start_child(child, pending); }));
 }
 
 Result<Term> Supervisor::run(Command command, std::string_view id) const {
   return wait_for([&](const Ref<Pending>& pending) { begin(command, id, pending); });
 }
 
-Result<> Supervisor::terminate_child(std::string_view id) const { return without_value(run(Command::terminate, id)); }
-Result<Actor> Supervisor::restart_child(std::string_view id) const { return as_actor(run(Command::restart, id)); }
-Result<> Supervisor::delete_child(std::string_view id) const { return without_value(run(Command::forget, id)); }
-Result<> Supervisor::remove_child(std::string_view id) const { return without_value(run(Command::remove, id)); }
+Result<> Supervisor::terminate_child(std::string_view id) const {
+  return without_value(run(Command::terminate, id));
+}
+Result<Actor> Supervisor::restart_child(std::string_view id) const {
+  return as_actor(run(Command::restart, id));
+}
+Result<> Supervisor::delete_child(std::string_view id) const {
+  return without_value(run(Command::forget, id));
+}
+Result<> Supervisor::remove_child(std::string_view id) const {
+  return without_value(run(Command::remove, id));
+}
 
 Result<std::vector<ChildInfo>> Supervisor::which_children() const {
   return run(Command::settle, {}).map([&](const Term&) { return peek().first; });

@@ -27,9 +27,13 @@ INSTANTIATE_TEST_SUITE_P(On, Bindings, both_engines(), engine_name);
 
 TEST_P(Bindings, ArgumentsAndResultsAreConverted) {
   EXPECT_EQ(start_with([](std::string_view text) { return text.size(); }).call("four"), 4);
-  EXPECT_EQ(start_with([](const std::vector<int>& all) { return std::map<std::string, int>{{"first", all[0]}}; }).call(list(7)), map({{"first", 7}}));
+  EXPECT_EQ(start_with([](const std::vector<int>& all) {
+              return std::map<std::string, int>{{"first", all[0]}};
+            }).call(list(7)),
+            map({{"first", 7}}));
   EXPECT_EQ(start_with([](double) {}).call(1), Term());
-  EXPECT_EQ(start_with([](int) -> Result<int> { return failure("not_found"); }).call(1), list("error", "not_found"));
+  EXPECT_EQ(start_with([](int) -> Result<int> { return failure("not_found"); }).call(1),
+            list("error", "not_found"));
   EXPECT_EQ(code(start_with([](std::uint8_t) {}).call(256)), "runtime/bad_type");
   EXPECT_EQ(code(start_with([](int) { return std::nan(""); }).call(1)), "input/not_json");
 }
@@ -39,11 +43,13 @@ TEST_P(Bindings, BelongToTheSpecAndMustAllBeThere) {
   EXPECT_EQ(start_with([](int) { return 2; }).call(0), 2);
   EXPECT_EQ(one.call(0), 1);
   EXPECT_EQ(code(runtime.start({}, caller)), "import/missing_binding");
-  EXPECT_EQ(code(runtime.start(Spec().bind("host", [](int, int) {}), caller)), "import/missing_binding");
+  EXPECT_EQ(code(runtime.start(Spec().bind("host", [](int, int) {}), caller)),
+            "import/missing_binding");
 }
 
 TEST_P(Bindings, WhatOneThrowsGoesOnlyToTheLog) {
-  const Result<Term> result = start_with([](int) { throw std::runtime_error("the password"); }).call(0);
+  const Result<Term> result =
+      start_with([](int) { throw std::runtime_error("the password"); }).call(0);
   EXPECT_EQ(code(result), "import/binding_failed");
   EXPECT_THAT(to_string(result.error()), Not(HasSubstr("password")));
   EXPECT_THAT(log.text(), HasSubstr("the password"));
@@ -93,7 +99,8 @@ TEST_P(Bindings, InvokeAsyncDeliversToHandleInfo) {
 TEST_P(Bindings, TheContextHasTheActorScopeDeadlineAndStopToken) {
   Channel<BindingContext> seen;
   const Scope acme = runtime.scope("acme");
-  const Actor actor = start_with([&](const BindingContext& context, int) { seen.push(context); }, {.wall = 70ms, .scope = acme});
+  const Actor actor = start_with([&](const BindingContext& context, int) { seen.push(context); },
+                                 {.wall = 70ms, .scope = acme});
   must(actor.call(0));
   const BindingContext context = seen.pop();
   EXPECT_EQ(context.actor, actor.term());
@@ -106,7 +113,8 @@ TEST_P(Bindings, TheContextHasTheActorScopeDeadlineAndStopToken) {
 
 TEST_P(Bindings, CannotBlockAndCastsNeverRunThemOnTheCaller) {
   const Actor other = start_probe();
-  EXPECT_EQ(start_with([&](int) { return other.call("get"); }).call(0), list("error", "would_block"));
+  EXPECT_EQ(start_with([&](int) { return other.call("get"); }).call(0),
+            list("error", "would_block"));
   Channel<std::thread::id> threads;
   const Actor actor = start_with([&](int) { threads.push(std::this_thread::get_id()); });
   must(actor.cast(0));
@@ -116,7 +124,8 @@ TEST_P(Bindings, CannotBlockAndCastsNeverRunThemOnTheCaller) {
 }
 
 TEST_P(Bindings, OneHandlerTakesEverySyscall) {
-  const Program program = program_of(R"(fn @main() -> (term, term) { const_i64 1 make two syscall "now", 2 syscall "later", 0 ret 2 })");
+  const Program program = program_of(
+      R"(fn @main() -> (term, term) { const_i64 1 make two syscall "now", 2 syscall "later", 0 ret 2 })");
   EXPECT_EQ(code(runtime.run({}, program)), "import/missing_binding");
   std::jthread helper;
   Spec spec;
@@ -125,7 +134,8 @@ TEST_P(Bindings, OneHandlerTakesEverySyscall) {
     helper = std::jthread([later = call.defer()] { later("from a thread"); });
     return std::nullopt;
   });
-  EXPECT_THAT(must(runtime.run(spec, program)).results, ::testing::ElementsAre(list("two", 1), "from a thread"));
+  EXPECT_THAT(must(runtime.run(spec, program)).results,
+              ::testing::ElementsAre(list("two", 1), "from a thread"));
 }
 
 }  // namespace

@@ -17,32 +17,39 @@ using Caf = ActorTest;
 TEST_F(Caf, AStockActorRequestsMonitorsAndLinksWithAGuest) {
   const Actor guest = start_probe();
   Channel<Term> seen;
-  caf_system(runtime).spawn([&, other = to_caf(guest)](caf::event_based_actor* self) -> caf::behavior {
-    self->monitor(other);
-    self->link_to(other);
-    self->set_down_handler([&](const caf::down_msg& down) { seen.push(list("down", from_caf(down.reason).detail.value_or(Term()))); });
-    self->set_exit_handler([&](const caf::exit_msg&) { seen.push("exit"); });
-    self->send(other, Term("sent"));
-    self->send(other, cast_atom::value, Term("cast"));
-    self->request(other, caf::infinite, Term("get")).then([&, self, other](const Term& state) {
-      seen.push(state);
-      self->request(other, caf::infinite, Term("crash")).then([](const Term&) {}, [&](const caf::error& error) { seen.push(code_of(from_caf(error))); });
-    });
-    return {[](const Term&) {}};
-  });
+  caf_system(runtime).spawn(
+      [&, other = to_caf(guest)](caf::event_based_actor* self) -> caf::behavior {
+        self->monitor(other);
+        self->link_to(other);
+        self->set_down_handler([&](const caf::down_msg& down) {
+          seen.push(list("down", from_caf(down.reason).detail.value_or(Term())));
+        });
+        self->set_exit_handler([&](const caf::exit_msg&) { seen.push("exit"); });
+        self->send(other, Term("sent"));
+        self->send(other, cast_atom::value, Term("cast"));
+        self->request(other, caf::infinite, Term("get")).then([&, self, other](const Term& state) {
+          seen.push(state);
+          self->request(other, caf::infinite, Term("crash"))
+              .then([](const Term&) {},
+                    [&](const caf::error& error) { seen.push(code_of(from_caf(error))); });
+        });
+        return {[](const Term&) {}};
+      });
   EXPECT_EQ(events.pop(), list("info", "sent"));
   EXPECT_EQ(events.pop(), list("cast", "cast"));
   EXPECT_EQ(seen.pop(), "state");
   EXPECT_THAT((std::array{seen.pop(), seen.pop(), seen.pop()}),
-              ::testing::UnorderedElementsAre("runtime/fail", "exit", list("down", list("fault", "runtime", "fail"))));
+              ::testing::UnorderedElementsAre("runtime/fail", "exit",
+                                              list("down", list("fault", "runtime", "fail"))));
 }
 
 TEST_F(Caf, AGuestCallsAndMonitorsAStockActorAndFallsWithItsLink) {
   const Actor linked = start_probe();
-  const caf::actor doubler = caf_system(runtime).spawn([other = to_caf(linked)](caf::event_based_actor* self) -> caf::behavior {
-    self->link_to(other);
-    return {[](const Term& term) { return list(term, term); }};
-  });
+  const caf::actor doubler = caf_system(runtime).spawn(
+      [other = to_caf(linked)](caf::event_based_actor* self) -> caf::behavior {
+        self->link_to(other);
+        return {[](const Term& term) { return list(term, term); }};
+      });
   const Actor handle = from_caf(runtime, doubler);
   EXPECT_EQ(to_caf(handle), doubler);
   EXPECT_EQ(from_caf(runtime, to_caf(linked)), linked);
@@ -50,30 +57,41 @@ TEST_F(Caf, AGuestCallsAndMonitorsAStockActorAndFallsWithItsLink) {
   EXPECT_EQ(watcher.call(list("request", handle.term(), 1, 1'000)), list("ok", list(1, 1)));
   const Term ref = must(watcher.call(list("monitor", handle.term())));
   must(handle.stop("bye"));
-  EXPECT_THAT((std::array{events.pop(), events.pop()}),
-              ::testing::UnorderedElementsAre(list("terminate", "bye", "state"), list("info", list("down", ref, handle.term(), "bye"))));
+  EXPECT_THAT(
+      (std::array{events.pop(), events.pop()}),
+      ::testing::UnorderedElementsAre(list("terminate", "bye", "state"),
+                                      list("info", list("down", ref, handle.term(), "bye"))));
 }
 
 TEST_F(Caf, TermsSurviveTheWireAndACutOneIsAnError) {
-  Term sent = list(json(R"({"a": [null, true, -1, 2.5, 9223372036854775807]})"), repeat("x", 9'000), observer.term(), must(start_probe().call(list("after", 1, 0))));
+  Term sent = list(json(R"({"a": [null, true, -1, 2.5, 9223372036854775807]})"), repeat("x", 9'000),
+                   observer.term(), must(start_probe().call(list("after", 1, 0))));
   std::vector<char> bytes;
   ASSERT_FALSE(caf::binary_serializer(caf_system(runtime), bytes)(sent));
-  for (const std::size_t size : {bytes.size(), bytes.size() - 1, std::size_t{100}, std::size_t{0}}) {
+  for (const std::size_t size :
+       {bytes.size(), bytes.size() - 1, std::size_t{100}, std::size_t{0}}) {
     Term received;
-    const caf::error error = caf::binary_deserializer(caf_system(runtime), bytes.data(), size)(received);
+    const caf::error error =
+        caf::binary_deserializer(caf_system(runtime), bytes.data(), size)(received);
     EXPECT_EQ(!error && received == sent, size == bytes.size());
   }
 }
 
 class Nodes : public ::testing::Test {
  protected:
-  static std::uint16_t port_of(const Script& peer) { return static_cast<std::uint16_t>(std::stoi(peer.read_line())); }
+  static std::uint16_t port_of(const Script& peer) {
+    return static_cast<std::uint16_t>(std::stoi(peer.read_line()));
+  }
 
   /// A certificate that is its own authority.
   NetworkOptions::Tls identity(const std::string& name, const std::string& trusts) const {
-    NetworkOptions::Tls tls{folder.path(name + ".pem"), folder.path(name + ".key"), folder.path(trusts + ".pem")};
-    EXPECT_EQ(run_script("openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -days 1 -subj /CN=" + name + " -out " + tls.certificate +
-                         " -keyout " + tls.key + " 2>&1").status, 0);
+    NetworkOptions::Tls tls{folder.path(name + ".pem"), folder.path(name + ".key"),
+                            folder.path(trusts + ".pem")};
+    EXPECT_EQ(run_script("openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes "
+                         "-days 1 -subj /CN=" +
+                         name + " -out " + tls.certificate + " -keyout " + tls.key + " 2>&1")
+                  .status,
+              0);
     return tls;
   }
 
@@ -84,7 +102,8 @@ class Nodes : public ::testing::Test {
 TEST_F(Nodes, CallsAndMonitorsCrossAndEndWhenTheNodeIsKilled) {
   Script peer("exec test_peer 2>/dev/null");
   const Runtime runtime({.network = NetworkOptions()});
-  const Actor observer = must(runtime.inbox([&](Term event) { events.push(std::move(event)); }, "observer"));
+  const Actor observer =
+      must(runtime.inbox([&](Term event) { events.push(std::move(event)); }, "observer"));
   const Actor near = must(runtime.start({}, guest("probe"), "near state"));
   const Node node = must(Node::connect(runtime, "localhost", port_of(peer)));
   EXPECT_EQ(code(node.whereis("nobody")), "call/noproc");
@@ -93,40 +112,52 @@ TEST_F(Nodes, CallsAndMonitorsCrossAndEndWhenTheNodeIsKilled) {
 
   const Actor far = must(node.whereis("far"));
   EXPECT_EQ(far.call("self"), far.term());
-  EXPECT_EQ(near.call(list("request", far.term(), list("echo", near.term()), 5'000)), list("ok", near.term()));
+  EXPECT_EQ(near.call(list("request", far.term(), list("echo", near.term()), 5'000)),
+            list("ok", near.term()));
   EXPECT_EQ(far.call(list("request", near.term(), "get", 5'000)), list("ok", "near state"));
   const Term ref = must(near.call(list("monitor", far.term())));
   const Monitor monitor = far.monitor(observer);
-  const auto tell = [&] { return pending_for([&](Result<Term>&& result) { events.push(result.value_or(code(result))); }); };
+  const auto tell = [&] {
+    return pending_for([&](Result<Term>&& result) { events.push(result.value_or(code(result))); });
+  };
   far.begin_call("hold", unlimited, tell());
   near.begin_call(list("request", far.term(), "hold", 60'000), unlimited, tell());
   wait_until([&] { return runtime.timer_count() == 1; });
   must(far.call("get"));
   peer.signal(SIGKILL);
-  EXPECT_THAT((std::array{events.pop(), events.pop(), events.pop(), events.pop()}),
-              ::testing::UnorderedElementsAre("call/noconnection", list("error", "noconnection"), list("down", monitor.ref(), far.term(), "noconnection"),
-                                              list("info", list("down", ref, far.term(), "noconnection"))));
+  EXPECT_THAT(
+      (std::array{events.pop(), events.pop(), events.pop(), events.pop()}),
+      ::testing::UnorderedElementsAre("call/noconnection", list("error", "noconnection"),
+                                      list("down", monitor.ref(), far.term(), "noconnection"),
+                                      list("info", list("down", ref, far.term(), "noconnection"))));
   EXPECT_EQ(code(node.call("far", "get")), "call/noconnection");
 }
 
 TEST_F(Nodes, WithTlsOnlyATrustedPeerIsLetIn) {
   const NetworkOptions::Tls server = identity("server", "friend");
   const NetworkOptions::Tls trusted = identity("friend", "server");
-  const Script peer("exec test_peer " + server.certificate + " " + server.key + " " + server.authority);
+  const Script peer("exec test_peer " + server.certificate + " " + server.key + " " +
+                    server.authority);
   const std::uint16_t port = port_of(peer);
   const auto try_as = [&](const NetworkOptions::Tls& tls) {
     const Runtime runtime({.network = NetworkOptions{tls}});
-    return code(Node::connect(runtime, "127.0.0.1", port).and_then([](const Node& node) { return node.call("far", "get"); }));
+    return code(Node::connect(runtime, "127.0.0.1", port).and_then([](const Node& node) {
+      return node.call("far", "get");
+    }));
   };
   EXPECT_EQ(try_as(identity("stranger", "server")), "call/noconnection");
-  EXPECT_EQ(try_as({trusted.certificate, trusted.key, trusted.certificate}), "call/noconnection") << "nor is an untrusted server believed";
+  EXPECT_EQ(try_as({trusted.certificate, trusted.key, trusted.certificate}), "call/noconnection")
+      << "nor is an untrusted server believed";
   EXPECT_EQ(try_as(trusted), "ok");
 }
 
 TEST_F(Nodes, UnsafeOrBrokenOptionsAreRefused) {
   EXPECT_EQ(code(publish(Runtime())), "api/bad_spec");
-  EXPECT_EQ(code(publish(Runtime({.network = NetworkOptions()}), {.host = "0.0.0.0"})), "api/bad_spec");
-  EXPECT_EQ(code(Runtime::create({.network = NetworkOptions{NetworkOptions::Tls{"absent", "absent", "absent"}}})), "api/bad_spec");
+  EXPECT_EQ(code(publish(Runtime({.network = NetworkOptions()}), {.host = "0.0.0.0"})),
+            "api/bad_spec");
+  EXPECT_EQ(code(Runtime::create(
+                {.network = NetworkOptions{NetworkOptions::Tls{"absent", "absent", "absent"}}})),
+            "api/bad_spec");
 }
 
 }  // namespace

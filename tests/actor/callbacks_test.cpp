@@ -14,7 +14,8 @@ constexpr std::string_view only_init = "fn @init(a: term) -> term { make [ok, $a
 
 TEST_P(Callbacks, TheSharedCounterRunsUnchanged) {
   REQUIRE_SHARED_FILES();
-  const Actor counter = must(runtime.start({}, must(Program::from_file(shared_folder() + "/guests/counter.sst")), 40));
+  const Actor counter = must(
+      runtime.start({}, must(Program::from_file(shared_folder() + "/guests/counter.sst")), 40));
   EXPECT_EQ(counter.call(list("add", 1)), 41);
   must(counter.cast(list("add", 1)));
   EXPECT_EQ(counter.call("get"), 42);
@@ -24,8 +25,11 @@ TEST_P(Callbacks, TheSharedCounterRunsUnchanged) {
 
 TEST_P(Callbacks, AFailedInitRunsNoTerminateAndKeepsNeitherNameNorPin) {
   for (const auto& [argument, expected] : std::vector<std::pair<Term, std::string>>{
-           {"crash", "runtime/fail"}, {returning(R"(["stop", "no"])"), "call/stopped"}, {returning(R"("ignore")"), "call/stopped"},
-           {returning(R"(["noreply", 1])"), "runtime/bad_return"}, {returning(R"(["stop", "no", 1])"), "runtime/bad_return"}}) {
+           {"crash", "runtime/fail"},
+           {returning(R"(["stop", "no"])"), "call/stopped"},
+           {returning(R"("ignore")"), "call/stopped"},
+           {returning(R"(["noreply", 1])"), "runtime/bad_return"},
+           {returning(R"(["stop", "no", 1])"), "runtime/bad_return"}}) {
     EXPECT_EQ(code(runtime.start({}, probe, argument, {.name = "one"})), expected) << argument;
     EXPECT_FALSE(runtime.whereis("one"));
     EXPECT_EQ(runtime.pool().stats().used.at(0).pins, 0);
@@ -79,22 +83,28 @@ TEST_P(Callbacks, AFaultRunsTerminateWithTheStateFromBefore) {
 }
 
 TEST_P(Callbacks, AnyOtherReturnIsAFault) {
-  for (const char* value : {"1", "[]", R"(["reply", 1])", R"(["ok", 1])", R"(["noreply", 1, -1])", R"(["noreply", 1, "soon"])",
-                            R"(["noreply", 1, ["continue"]])", R"(["reply", 1, 2, 3, 4])", R"(["stop", 1])", R"("ignore")"}) {
+  for (const char* value : {"1", "[]", R"(["reply", 1])", R"(["ok", 1])", R"(["noreply", 1, -1])",
+                            R"(["noreply", 1, "soon"])", R"(["noreply", 1, ["continue"]])",
+                            R"(["reply", 1, 2, 3, 4])", R"(["stop", 1])", R"("ignore")"}) {
     EXPECT_EQ(code(start_probe().call(returning(value))), "runtime/bad_return") << value;
   }
   const Actor actor = start_probe();
   actor.begin_wait(unlimited, answer());
   must(actor.cast(returning(R"(["reply", 1, 2])")));
   EXPECT_EQ(answers.pop(), list("fault", "runtime", "bad_return"));
-  EXPECT_EQ(code(runtime.start({}, program_of("fn @init(a: term) -> term { const_i64 1 halt }"))), "runtime/bad_return");
-  EXPECT_EQ(code(runtime.start({}, program_of("fn @init(a: term) -> term { make [ok, 1] halt }"))), "ok");
+  EXPECT_EQ(code(runtime.start({}, program_of("fn @init(a: term) -> term { const_i64 1 halt }"))),
+            "runtime/bad_return");
+  EXPECT_EQ(code(runtime.start({}, program_of("fn @init(a: term) -> term { make [ok, 1] halt }"))),
+            "ok");
 }
 
 TEST_P(Callbacks, MissingOnesStopTheActorOrAreSkipped) {
   const Program bare = program_of(only_init);
   EXPECT_EQ(code(runtime.start({}, program_of(""))), "export/missing_function");
-  EXPECT_EQ(code(runtime.start({}, program_of(std::string(only_init) + "fn @handle_cast(m: term) -> term { make 1 ret 1 }"))), "export/bad_signature");
+  EXPECT_EQ(
+      code(runtime.start({}, program_of(std::string(only_init) +
+                                        "fn @handle_cast(m: term) -> term { make 1 ret 1 }"))),
+      "export/bad_signature");
   Actor actor = must(runtime.start({}, bare, 7));
   must(actor.send("dropped"));
   EXPECT_EQ(actor.state(), 7);
@@ -103,7 +113,8 @@ TEST_P(Callbacks, MissingOnesStopTheActorOrAreSkipped) {
   actor.begin_wait(unlimited, answer());
   must(actor.cast(1));
   EXPECT_EQ(answers.pop(), list("fault", "export", "missing_function"));
-  const Program continues = program_of("fn @init(a: term) -> term { make [ok, 1, [continue, [x]]] ret 1 }");
+  const Program continues =
+      program_of("fn @init(a: term) -> term { make [ok, 1, [continue, [x]]] ret 1 }");
   EXPECT_EQ(code(must(runtime.start({}, continues)).state()), "call/noproc");
 }
 
@@ -146,7 +157,8 @@ TEST_P(Callbacks, ACrashReportHasTheTraceAndNoStateOrMessage) {
   const Result<Term> result = start_probe("hunter2", "line\nbreak").call("crash");
   EXPECT_EQ(result.error().trace.at(0).function, "obey");
   EXPECT_EQ(result.error().trace.at(1).function, "handle_call");
-  EXPECT_THAT(log.text(), HasSubstr("actor `line\\x0abreak` (probe.sst, scope default) crashed: runtime/fail"));
+  EXPECT_THAT(log.text(),
+              HasSubstr("actor `line\\x0abreak` (probe.sst, scope default) crashed: runtime/fail"));
   EXPECT_THAT(log.text(), HasSubstr("at @obey (probe.sst:"));
   EXPECT_THAT(log.text(), Not(HasSubstr("hunter2")));
   EXPECT_FALSE(runtime.recent_crashes().at(0).error.detail);

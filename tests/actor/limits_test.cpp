@@ -33,7 +33,8 @@ class MemoryCap {
 class Limits : public EngineActorTest {
  protected:
   /// Its fault, after which its memory is all back and a neighbour still answers.
-  std::string fault_of(const Term& deed, const Term& shape, Policy policy = {.max_reductions = 2'000'000}) {
+  std::string fault_of(const Term& deed, const Term& shape,
+                       Policy policy = {.max_reductions = 2'000'000}) {
     policy.scope = scope;
     const Actor actor = must(runtime.start({policy}, greedy));
     const Result<Term> result = actor.call(list(deed, shape), unlimited);
@@ -56,19 +57,25 @@ TEST_P(Limits, ABuiltInPaysForItsWork) {
   for (const char* deed : {"equal", "pin", "find", "split", "slice", "to_json", "cast"}) {
     EXPECT_EQ(fault_of(deed, "text"), "reductions/max_reductions") << deed;
   }
-  for (const char* deed : {"equal", "sort", "slice", "to_json"}) EXPECT_EQ(fault_of(deed, "items"), "reductions/max_reductions") << deed;
+  for (const char* deed : {"equal", "sort", "slice", "to_json"})
+    EXPECT_EQ(fault_of(deed, "items"), "reductions/max_reductions") << deed;
   EXPECT_EQ(fault_of("spin", 0), "reductions/max_reductions");
 }
 
 TEST_P(Limits, AValueThatIsHugeAsATreeIsStoppedPartWay) {
-  for (const char* deed : {"equal", "pin", "sort"}) EXPECT_EQ(fault_of(deed, "wide"), "reductions/max_reductions") << deed;
-  for (const char* deed : {"to_json", "print"}) EXPECT_EQ(fault_of(deed, "wide", {.heap_words = 50'000}), "heap/heap_words") << deed;
-  for (const char* deed : {"reply", "cast", "fail"}) EXPECT_EQ(fault_of(deed, "wide"), "output/too_large") << deed;
+  for (const char* deed : {"equal", "pin", "sort"})
+    EXPECT_EQ(fault_of(deed, "wide"), "reductions/max_reductions") << deed;
+  for (const char* deed : {"to_json", "print"})
+    EXPECT_EQ(fault_of(deed, "wide", {.heap_words = 50'000}), "heap/heap_words") << deed;
+  for (const char* deed : {"reply", "cast", "fail"})
+    EXPECT_EQ(fault_of(deed, "wide"), "output/too_large") << deed;
 }
 
 TEST_P(Limits, AValueTooDeepForTheHostsStackIsRefusedAndFreed) {
-  for (const char* deed : {"equal", "pin", "sort", "to_json", "print"}) EXPECT_EQ(fault_of(deed, "deep"), "runtime/too_deep") << deed;
-  for (const char* deed : {"reply", "cast", "fail"}) EXPECT_EQ(fault_of(deed, "deep"), "output/too_deep") << deed;
+  for (const char* deed : {"equal", "pin", "sort", "to_json", "print"})
+    EXPECT_EQ(fault_of(deed, "deep"), "runtime/too_deep") << deed;
+  for (const char* deed : {"reply", "cast", "fail"})
+    EXPECT_EQ(fault_of(deed, "deep"), "output/too_deep") << deed;
   EXPECT_EQ(code(neighbour.call(nested(100'000))), "input/too_deep");
   EXPECT_EQ(code(neighbour.call(nested(128))), "ok");
 }
@@ -83,22 +90,28 @@ TEST_P(Limits, AllMemoryIsInTheBudget) {
   EXPECT_EQ(fault_of("downs", "nobody", {}), "heap/heap_words");
   EXPECT_EQ(fault_of("print", "", {}), "heap/heap_words");
   EXPECT_EQ(fault_of("print", "text", {}), "runtime/stdout_limit");
-  for (const std::int64_t size : {std::int64_t{0}, std::int64_t{1} << 61, INT64_MAX, std::int64_t{-1}, std::int64_t{-8}}) {
+  for (const std::int64_t size :
+       {std::int64_t{0}, std::int64_t{1} << 61, INT64_MAX, std::int64_t{-1}, std::int64_t{-8}}) {
     EXPECT_EQ(fault_of("objects", size, {}), "heap/heap_words") << size;
   }
 }
 
-// These keys agree in their low 32 bits. The map fills its heap long before its reductions are spent.
+// These keys agree in their low 32 bits. The map fills its heap long before its reductions are
+// spent.
 TEST_P(Limits, NoChoiceOfKeysMakesAMapSlow) {
-  EXPECT_EQ(fault_of("keys", 0, {.max_reductions = 2'000'000, .heap_words = 100'000}), "heap/heap_words");
+  EXPECT_EQ(fault_of("keys", 0, {.max_reductions = 2'000'000, .heap_words = 100'000}),
+            "heap/heap_words");
 }
 
 TEST_P(Limits, AStopAtAnyPointOfAnInstructionLeaksNothing) {
-  const Term shape = json(R"([{"key": "a string of some length", "n": [1.5, 2]}, [3, [4]], "tail of the list"])");
+  const Term shape =
+      json(R"([{"key": "a string of some length", "n": [1.5, 2]}, [3, [4]], "tail of the list"])");
   for (const char* deed : {"to_json", "sort", "grow", "slice", "cast", "keys", "timers"}) {
     for (std::int64_t limit = 1; limit < 400; limit += 3) {
-      ASSERT_EQ(fault_of(deed, shape, {.max_reductions = limit + 10}), "reductions/max_reductions") << deed << limit;
-      ASSERT_THAT(fault_of(deed, shape, {.max_reductions = 2'000, .heap_words = limit + 5}), ::testing::MatchesRegex("heap/.*|reductions/.*"));
+      ASSERT_EQ(fault_of(deed, shape, {.max_reductions = limit + 10}), "reductions/max_reductions")
+          << deed << limit;
+      ASSERT_THAT(fault_of(deed, shape, {.max_reductions = 2'000, .heap_words = limit + 5}),
+                  ::testing::MatchesRegex("heap/.*|reductions/.*"));
     }
   }
 }
@@ -155,7 +168,8 @@ TEST_P(Limits, AnEndlessContinuationOrSelfCastStillStopsAndSparesItsNeighbour) {
 
 TEST_P(Limits, ARestartStormEndsOnlyItsOwnTree) {
   const Term crash_at_once = list("return", list("ok", 0, list("continue", "crash")));
-  const Supervisor tree = must(Supervisor::start(runtime, {.max_restarts = 200}, {child_spec({{.scope = scope}}, probe, crash_at_once)}));
+  const Supervisor tree = must(Supervisor::start(
+      runtime, {.max_restarts = 200}, {child_spec({{.scope = scope}}, probe, crash_at_once)}));
   EXPECT_THAT(must(tree.actor().wait()), ::testing::AnyOf("shutdown", "noproc"));
   EXPECT_EQ(neighbour.call("get"), "state");
   EXPECT_EQ(scope.stats().heap_words, 0);
@@ -174,12 +188,14 @@ TEST_P(Limits, TheCeilingEndsALifeWithoutTerminate) {
 TEST_P(Limits, ARateHoldsAGuestEvenInMidCallbackAndIsNotWallTime) {
   for (const bool is_of_scope : {false, true}) {
     const Rate rate{10'000, 1s};
-    const Policy policy = is_of_scope ? Policy{.scope = runtime.scope("slow", {.rate = rate})} : Policy{.rate = rate};
+    const Policy policy =
+        is_of_scope ? Policy{.scope = runtime.scope("slow", {.rate = rate})} : Policy{.rate = rate};
     const Actor actor = start_probe("state", "", policy);
     ask(actor, list("burn", 9'000));
     for (std::int64_t periods = 1; periods <= 5; ++periods) {
       wait_until([&] { return runtime.timer_count() == 1; });
-      EXPECT_NEAR(static_cast<double>(actor.info().reductions), 10'000.0 * static_cast<double>(periods), 400);
+      EXPECT_NEAR(static_cast<double>(actor.info().reductions),
+                  10'000.0 * static_cast<double>(periods), 400);
       advance(1s);
     }
     EXPECT_EQ(answers.pop(), "state");

@@ -33,8 +33,11 @@ TEST_P(Mail, CastsAndSendsReachTheirCallbacksInOrder) {
 TEST_P(Mail, ARequestAlwaysEnds) {
   const Actor asker = start_probe(0, "asker");
   start_probe(0, "callee");
-  const auto request = [&](const Term& to, const Term& message) { return asker.call(list("request", to, message, 100)); };
-  EXPECT_EQ(request("callee", list("echo", "a long enough string")), list("ok", "a long enough string"));
+  const auto request = [&](const Term& to, const Term& message) {
+    return asker.call(list("request", to, message, 100));
+  };
+  EXPECT_EQ(request("callee", list("echo", "a long enough string")),
+            list("ok", "a long enough string"));
   EXPECT_EQ(request("nobody", 1), list("error", "noproc"));
   EXPECT_EQ(request("asker", 1), list("error", "calling_self"));
   ask(asker, list("request", "callee", "hold", 1'000'000));
@@ -56,7 +59,8 @@ TEST_P(Mail, ACycleOfRequestsTimesOut) {
 TEST_P(Mail, AReplyTooLargeForTheAskerIsAnErrorAndNotItsFault) {
   std::vector<Term> many(500);
   start_probe(Term::list_of(many), "callee");
-  EXPECT_EQ(start_probe(0, "", {.message_words = 100}).call(list("request", "callee", "get", 100)), list("error", "too_large"));
+  EXPECT_EQ(start_probe(0, "", {.message_words = 100}).call(list("request", "callee", "get", 100)),
+            list("error", "too_large"));
 }
 
 TEST_P(Mail, AnyHolderOfFromMayReplyAndTheFirstCounts) {
@@ -126,7 +130,9 @@ TEST_P(Mail, AMonitorDeliversOneDown) {
   EXPECT_TRUE(target.monitor(observer).cancel());
   must(target.stop("bye"));
   const Term one = events.pop();
-  EXPECT_THAT((std::array{one, events.pop()}), ::testing::UnorderedElementsAre(list("info", list("down", ref, life, "bye")), list("down", hosts.ref(), life, "bye")));
+  EXPECT_THAT((std::array{one, events.pop()}),
+              ::testing::UnorderedElementsAre(list("info", list("down", ref, life, "bye")),
+                                              list("down", hosts.ref(), life, "bye")));
   expect_quiet(watcher);
   for (const Term& gone : {life, Term("nobody at all")}) {
     const Term late = must(watcher.call(list("monitor", gone)));
@@ -141,7 +147,8 @@ TEST_P(Mail, CallOrStartNeverLosesTheRaceWithAnExit) {
   std::atomic<int> answered = 0;
   for (int i = 0; i < 4; ++i) {
     threads.emplace_back([&] {
-      for (int n = 0; n < 200; ++n) answered += runtime.call_or_start("brief", {}, probe, 0, stop, unlimited) == "bye" ? 1 : 0;
+      for (int n = 0; n < 200; ++n)
+        answered += runtime.call_or_start("brief", {}, probe, 0, stop, unlimited) == "bye" ? 1 : 0;
     });
   }
   threads.clear();

@@ -12,7 +12,9 @@ int main(int count, char** words) {
   if (count == 4) network.tls = {words[1], words[2], words[3]};
   const hostel::Runtime runtime({.network = network});
   const auto probe = hostel::Program::from_file("tests/guests/probe.sst").value();
-  hostel::Supervisor::start(runtime, {}, {hostel::child_spec({}, probe, "far state", {.name = "far"})}).value();
+  hostel::Supervisor::start(runtime, {},
+                            {hostel::child_spec({}, probe, "far state", {.name = "far"})})
+      .value();
   std::cout << hostel::publish(runtime).value() << '\n' << std::flush;
   std::this_thread::sleep_for(std::chrono::minutes(1));
 }

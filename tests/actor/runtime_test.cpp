@@ -27,17 +27,22 @@ TEST(Runtime, DestroyingItEndsEveryCallAndLeavesHandlesSafe) {
   Supervisor tree;
   {
     const Runtime runtime({.logger = Log().logger(), .shutdown = 20ms});
-    const Spec parks = Spec{endless}.bind("host", [&](const Term&, Answer later) { parked.push(std::move(later)); });
+    const Spec parks = Spec{endless}.bind(
+        "host", [&](const Term&, Answer later) { parked.push(std::move(later)); });
     tree = must(Supervisor::start(runtime, {}, {child_spec({endless}, guest("probe"))}));
-    actors = {must(runtime.start(parks, guest("caller"))), must(runtime.start({endless}, guest("probe"))), tree.child("child")};
+    actors = {must(runtime.start(parks, guest("caller"))),
+              must(runtime.start({endless}, guest("probe"))), tree.child("child")};
     for (const Actor& actor : actors) {
       for (const char* request : {"hold", "spin", "get"}) {
-        actor.begin_call(request, unlimited, pending_for([&](Result<Term>&& result) { answers.push(std::move(result)); }));
+        actor.begin_call(request, unlimited, pending_for([&](Result<Term>&& result) {
+                           answers.push(std::move(result));
+                         }));
       }
     }
   }
   ASSERT_EQ(answers.size(), 9);
-  for (int i = 0; i < 9; ++i) EXPECT_THAT(code(answers.pop()), ::testing::AnyOf("call/stopped", "call/noproc"));
+  for (int i = 0; i < 9; ++i)
+    EXPECT_THAT(code(answers.pop()), ::testing::AnyOf("call/stopped", "call/noproc"));
   parked.pop()("after the end");
   for (const Actor& actor : actors) {
     EXPECT_EQ(code(actor.call(1)), "call/noproc");
@@ -52,7 +57,9 @@ TEST(Runtime, SeveralMayShareAProcessAndTalk) {
   const Runtime one;
   const Runtime other({.workers = 1});
   const Actor callee = must(other.start({}, guest("probe"), "far"));
-  EXPECT_EQ(must(one.start({}, guest("probe"))).call(list("request", callee.term(), "get", 60'000), unlimited), list("ok", "far"));
+  EXPECT_EQ(must(one.start({}, guest("probe")))
+                .call(list("request", callee.term(), "get", 60'000), unlimited),
+            list("ok", "far"));
 }
 
 TEST(Runtime, HasAWorkerForEachCpuThatItMayUse) {
@@ -83,7 +90,8 @@ TEST_F(Load, AHundredThousandCallbacksParkInTwoKibibytesEach) {
   for (Actor& actor : actors) actor = must(runtime.start(spec, caller));
   const std::int64_t before = allocated_bytes();
   for (int i = 0; i < count; ++i) {
-    actors[i].begin_call(i, 1min, pending_for([&, i](Result<Term>&& result) { answered += result == -i ? 1 : 0; }));
+    actors[i].begin_call(
+        i, 1min, pending_for([&, i](Result<Term>&& result) { answered += result == -i ? 1 : 0; }));
   }
   wait_until([&] { return waiting == count && runtime.timer_count() == std::size_t{2} * count; });
   const std::int64_t each = (allocated_bytes() - before) / count;

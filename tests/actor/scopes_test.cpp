@@ -11,9 +11,11 @@ class Scopes : public ActorTest {
 
   /// An actor whose reply shows which program it runs.
   static Program numbered(int number, std::optional<std::size_t> window = {}) {
-    return program_of("fn @init(a: term) -> term { make [ok, 0] ret 1 } fn @handle_call(r: term, f: term, s: term) -> term { make [reply, " +
-                          std::to_string(number) + ", 0] ret 1 }",
-                      {.window = window});
+    return program_of(
+        "fn @init(a: term) -> term { make [ok, 0] ret 1 } fn @handle_call(r: term, f: term, s: "
+        "term) -> term { make [reply, " +
+            std::to_string(number) + ", 0] ret 1 }",
+        {.window = window});
   }
 };
 
@@ -23,7 +25,8 @@ TEST_F(Scopes, PinsAreCountedByDistinctProgram) {
   must(runtime.start(spec, numbered(2)));
   must(runtime.start(spec, numbered(2)));
   EXPECT_EQ(code(runtime.start(spec, numbered(3))), "code_pool/pin_limit");
-  EXPECT_EQ(code(runtime.start({}, numbered(3))), "ok") << "an actor with no scope has its own allowance";
+  EXPECT_EQ(code(runtime.start({}, numbered(3))), "ok")
+      << "an actor with no scope has its own allowance";
   must(first.stop());
   EXPECT_EQ(code(runtime.start(spec, numbered(3))), "ok");
 }
@@ -54,7 +57,8 @@ TEST_F(Scopes, ARestartKeepsItsPinOrLoadsAgain) {
 }
 
 TEST_F(Scopes, InAContendedWindowEachStartRunsItsOwnProgramOrIsRefused) {
-  const std::array programs{numbered(0, 2), numbered(1, 2), numbered(2, 2), numbered(3, 2), numbered(4, 2)};
+  const std::array programs{numbered(0, 2), numbered(1, 2), numbered(2, 2), numbered(3, 2),
+                            numbered(4, 2)};
   std::atomic<int> started = 0;
   const std::jthread churn([&](const std::stop_token& stop) {
     for (std::size_t i = 0; !stop.stop_requested(); ++i) {
@@ -104,22 +108,27 @@ TEST_F(Scopes, LimitActorsAndMemoryOverAllTheirGuests) {
 
 TEST_F(Scopes, ClosingOneStopsItsActorsAndSparesTheirSupervisor) {
   const Scope acme = runtime.scope("acme");
-  const Supervisor tree = must(Supervisor::start(runtime, {.strategy = Strategy::one_for_all},
-                                                 {child_spec({{.scope = acme}}, probe, 0, {.id = "theirs"}), child_spec({}, probe, 0, {.id = "ours"})}));
+  const Supervisor tree =
+      must(Supervisor::start(runtime, {.strategy = Strategy::one_for_all},
+                             {child_spec({{.scope = acme}}, probe, 0, {.id = "theirs"}),
+                              child_spec({}, probe, 0, {.id = "ours"})}));
   const Term ours = tree.child("ours").term();
   must(start_probe(0, "timed", {.scope = acme}).call(list("after", 1'000, "tick")));
   must(runtime.close(acme));
   must(tree.which_children());
   EXPECT_EQ(tree.child("ours").term(), ours);
   EXPECT_EQ(tree.child("theirs").info().status, ActorStatus::stopped);
-  EXPECT_EQ(std::tuple(acme.stats().actors, acme.stats().code_pins, acme.stats().heap_words), std::tuple(0, 0, 0));
+  EXPECT_EQ(std::tuple(acme.stats().actors, acme.stats().code_pins, acme.stats().heap_words),
+            std::tuple(0, 0, 0));
   EXPECT_EQ(runtime.timer_count(), 0);
   EXPECT_EQ(code(runtime.start({{.scope = acme}}, probe)), "busy/scope_closed");
-  EXPECT_EQ(code(runtime.start({{.scope = runtime.scope("acme")}}, probe, 0, {.name = "timed"})), "ok");
+  EXPECT_EQ(code(runtime.start({{.scope = runtime.scope("acme")}}, probe, 0, {.name = "timed"})),
+            "ok");
 }
 
 TEST_F(Scopes, BadOnesAreRefusedWhereTheyAreUsed) {
-  EXPECT_EQ(code(runtime.start({{.scope = runtime.scope("acme", {.max_actors = 0})}}, probe)), "api/bad_spec");
+  EXPECT_EQ(code(runtime.start({{.scope = runtime.scope("acme", {.max_actors = 0})}}, probe)),
+            "api/bad_spec");
   EXPECT_EQ(code(runtime.start({{.scope = CodePool().scope("acme")}}, probe)), "api/bad_spec");
   EXPECT_EQ(code(runtime.close(runtime.scope("default"))), "api/bad_argument");
 }
@@ -131,7 +140,8 @@ TEST_F(Scopes, AQuietOneIsServedBesideSpinnersAndLongBuiltIns) {
   std::vector<Actor> actors;
   while (actors.size() < 100) actors.push_back(must(runtime.start({noisy}, greedy)));
   for (std::size_t i = 0; i < actors.size(); ++i) {
-    actors[i].begin_call(i < 90 ? list("spin", 0) : list("equal", "wide"), unlimited, pending_for([](Result<Term>&&) {}));
+    actors[i].begin_call(i < 90 ? list("spin", 0) : list("equal", "wide"), unlimited,
+                         pending_for([](Result<Term>&&) {}));
   }
   const Actor quiet = start_probe();
   for (int i = 0; i < 20; ++i) {

@@ -9,8 +9,10 @@ class Upgrade : public EngineActorTest {
  protected:
   /// A program of tests/guests with a `code_change`.
   static Program with_change(const std::string& name, std::string_view body) {
-    return must(Program::from_text(read_file("tests/guests/" + name + ".sst") +
-                                   "fn @code_change(hash: term, state: term, extra: term) -> term {" + std::string(body) + "}"));
+    return must(
+        Program::from_text(read_file("tests/guests/" + name + ".sst") +
+                           "fn @code_change(hash: term, state: term, extra: term) -> term {" +
+                           std::string(body) + "}"));
   }
 };
 INSTANTIATE_TEST_SUITE_P(On, Upgrade, both_engines(), engine_name);
@@ -22,7 +24,8 @@ TEST_P(Upgrade, KeepsIdentityAndTimersAndMovesThePin) {
   must(actor.upgrade(next, "extra"));
   EXPECT_EQ(runtime.whereis("named").call("get"), list(probe.hash(), "old", "extra"));
   EXPECT_EQ(actor.info().hash, next.hash());
-  for (const PoolStats::Slot& slot : runtime.pool().stats().used) EXPECT_EQ(slot.pins, slot.hash == next.hash() ? 1 : 0);
+  for (const PoolStats::Slot& slot : runtime.pool().stats().used)
+    EXPECT_EQ(slot.pins, slot.hash == next.hash() ? 1 : 0);
   advance(10ms);
   EXPECT_EQ(events.pop(), list("info", "tick"));
   must(actor.upgrade(probe));
@@ -32,21 +35,26 @@ TEST_P(Upgrade, KeepsIdentityAndTimersAndMovesThePin) {
 TEST_P(Upgrade, ARefusedOneChangesNothing) {
   const Actor actor = start_probe(list(1), "", {.max_reductions = 10'000});
   for (const auto& [body, expected] : std::vector<std::pair<std::string, std::string>>{
-           {"make [error, no] ret 1", "runtime/fail"}, {"load $state make 2 push fail", "runtime/fail"},
-           {"make [noreply, 1] ret 1", "runtime/bad_return"}, {"label @a br @a", "reductions/max_reductions"},
+           {"make [error, no] ret 1", "runtime/fail"},
+           {"load $state make 2 push fail", "runtime/fail"},
+           {"make [noreply, 1] ret 1", "runtime/bad_return"},
+           {"label @a br @a", "reductions/max_reductions"},
            {"invoke \"absent\", 0 ret 1", "import/missing_binding"}}) {
     EXPECT_EQ(code(actor.upgrade(with_change("probe", body))), expected) << body;
     EXPECT_EQ(actor.call("get"), list(1));
     EXPECT_EQ(actor.info().hash, probe.hash());
   }
-  for (const PoolStats::Slot& slot : runtime.pool().stats().used) EXPECT_EQ(slot.pins, slot.hash == probe.hash() ? 1 : 0);
+  for (const PoolStats::Slot& slot : runtime.pool().stats().used)
+    EXPECT_EQ(slot.pins, slot.hash == probe.hash() ? 1 : 0);
 }
 
 TEST_P(Upgrade, OnePastItsDeadlineIsCutShort) {
   const Actor actor = start_probe("old", "", endless);
   start_probe(0, "gate");
   for (const char* deed : {"spin", "[wait, gate]"}) {
-    actor.begin_upgrade(with_change("probe", std::string("make ") + deed + " make 0 call 2, @obey ret 1"), {}, 1s, answer());
+    actor.begin_upgrade(
+        with_change("probe", std::string("make ") + deed + " make 0 call 2, @obey ret 1"), {}, 1s,
+        answer());
     events.pop();
     advance(1s);
     EXPECT_EQ(code(answers.pop()), "call/timeout");

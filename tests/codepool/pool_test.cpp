@@ -9,7 +9,8 @@ namespace hostel::test {
 namespace {
 
 Program numbered(int number, std::optional<std::size_t> window = {}) {
-  return program_of("fn @main() -> i64 { const_i64 " + std::to_string(number) + " ret 1 }", {.window = window});
+  return program_of("fn @main() -> i64 { const_i64 " + std::to_string(number) + " ret 1 }",
+                    {.window = window});
 }
 
 TEST(Pool, TakesTheHighestFreeSlotAndThenTheLeastRecentlyUsed) {
@@ -61,7 +62,8 @@ TEST(Pool, PinsActAsTheirModel) {
   const std::array programs{numbered(0), numbered(1), numbered(2), numbered(3), numbered(4)};
   check_property(100, [&] {
     const CodePool pool({.slots = 3});
-    const std::array scopes{pool.scope("a", {.max_code_pins = 1}), pool.scope("b", {.max_code_pins = 2}), Scope()};
+    const std::array scopes{pool.scope("a", {.max_code_pins = 1}),
+                            pool.scope("b", {.max_code_pins = 2}), Scope()};
     std::vector<std::tuple<std::size_t, std::size_t, Pin>> held;
     const auto pinned_by = [&](std::optional<std::size_t> owner) {
       std::multiset<std::string> hashes;
@@ -70,15 +72,21 @@ TEST(Pool, PinsActAsTheirModel) {
       }
       return hashes;
     };
-    const auto distinct = [](const std::multiset<std::string>& all) { return std::set<std::string>(all.begin(), all.end()).size(); };
+    const auto distinct = [](const std::multiset<std::string>& all) {
+      return std::set<std::string>(all.begin(), all.end()).size();
+    };
     for (const auto& [operation, number, owner] : any_steps()) {
       const Program& program = programs[number % 5];
       const std::size_t scope = owner % 3;
-      const bool has_no_slot = distinct(pinned_by({})) == 3 && !pinned_by({}).contains(program.hash());
+      const bool has_no_slot =
+          distinct(pinned_by({})) == 3 && !pinned_by({}).contains(program.hash());
       if (operation % 5 < 2) {
-        const bool is_over = scope < 2 && distinct(pinned_by(scope)) == scope + 1 && !pinned_by(scope).contains(program.hash());
+        const bool is_over = scope < 2 && distinct(pinned_by(scope)) == scope + 1 &&
+                             !pinned_by(scope).contains(program.hash());
         Result<Pin> pin = pool.pin(program, scopes[scope]);
-        RC_ASSERT(code(pin) == (is_over ? "code_pool/pin_limit" : has_no_slot ? "code_pool/no_free_slot" : "ok"));
+        RC_ASSERT(code(pin) == (is_over       ? "code_pool/pin_limit"
+                                : has_no_slot ? "code_pool/no_free_slot"
+                                              : "ok"));
         if (pin) held.emplace_back(number % 5, scope, std::move(*pin));
       } else if (operation % 5 == 2 && !held.empty()) {
         held.erase(held.begin() + number % std::ssize(held));
@@ -92,7 +100,8 @@ TEST(Pool, PinsActAsTheirModel) {
         for (std::int64_t i = 0; i < slot.pins; ++i) actual.insert(slot.hash);
       }
       RC_ASSERT(actual == pinned_by({}));
-      for (std::size_t i = 0; i < 2; ++i) RC_ASSERT(std::cmp_equal(scopes[i].stats().code_pins, distinct(pinned_by(i))));
+      for (std::size_t i = 0; i < 2; ++i)
+        RC_ASSERT(std::cmp_equal(scopes[i].stats().code_pins, distinct(pinned_by(i))));
     }
   });
 }
@@ -106,8 +115,10 @@ TEST(Run, RefusesABadFunctionArgumentOrPolicy) {
     EXPECT_EQ(code(pool.run({}, program, "f", {value, 0})), "api/bad_argument") << value;
   }
   EXPECT_EQ(code(pool.run({}, program, "f", {1, list(UINT64_MAX)})), "input/not_json");
-  EXPECT_EQ(code(pool.run({{.message_words = 3}}, program, "f", {1, list(1, 2)})), "input/too_large");
-  for (const Policy& policy : {Policy{.wall = 0ms}, Policy{.max_reductions = -1}, Policy{.rate = Rate{1, {}}}}) {
+  EXPECT_EQ(code(pool.run({{.message_words = 3}}, program, "f", {1, list(1, 2)})),
+            "input/too_large");
+  for (const Policy& policy :
+       {Policy{.wall = 0ms}, Policy{.max_reductions = -1}, Policy{.rate = Rate{1, {}}}}) {
     EXPECT_EQ(code(pool.run({policy}, program, "f", {1, 2})), "api/bad_spec");
   }
   EXPECT_EQ(code(Program::from_file("tests")), "api/not_found");
@@ -115,16 +126,29 @@ TEST(Run, RefusesABadFunctionArgumentOrPolicy) {
 
 TEST(Run, SpendsExactlyItsReductions) {
   EXPECT_EQ(must(CodePool().run({{.max_reductions = 2}}, numbered(1))).reductions, 2);
-  EXPECT_EQ(code(CodePool().run({{.max_reductions = 1}}, numbered(1))), "reductions/max_reductions");
+  EXPECT_EQ(code(CodePool().run({{.max_reductions = 1}}, numbered(1))),
+            "reductions/max_reductions");
 }
 
 TEST(Policy, KeysAreSpelledOutAndChecked) {
   Policy policy;
-  for (const auto& [key, value] : json(R"({"wall_ms": 0.5, "budget": 1e6, "heap_words": "unlimited", "stdout": "log", "rate": {"quota": 5, "period_ms": 6}})").entries()) {
+  for (
+      const auto& [key, value] :
+      json(
+          R"({"wall_ms": 0.5, "budget": 1e6, "heap_words": "unlimited", "stdout": "log", "rate": {"quota": 5, "period_ms": 6}})")
+          .entries()) {
     must(policy.set(key.bytes(), value));
   }
-  EXPECT_TRUE(policy == (Policy{.wall = 500us, .max_reductions = 1'000'000, .heap_words = unlimited, .rate = Rate{5, 6ms}, .printed = Stdout::log}));
-  for (const auto& [key, value] : json(R"({"wall_ms": 0, "ceiling": -1, "heap_words": 1.5, "budget": "5", "wall": 1, "rate": {"quota": 1}})").entries()) {
+  EXPECT_TRUE(policy == (Policy{.wall = 500us,
+                                .max_reductions = 1'000'000,
+                                .heap_words = unlimited,
+                                .rate = Rate{5, 6ms},
+                                .printed = Stdout::log}));
+  for (
+      const auto& [key, value] :
+      json(
+          R"({"wall_ms": 0, "ceiling": -1, "heap_words": 1.5, "budget": "5", "wall": 1, "rate": {"quota": 1}})")
+          .entries()) {
     EXPECT_EQ(code(policy.set(key.bytes(), value)), "api/bad_spec") << key;
   }
 }

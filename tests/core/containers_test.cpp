@@ -26,13 +26,17 @@ class Versions {
   explicit Versions(Word (*make)(heap::Heap&)) : current_(make(account.heap), account.heap) {}
 
   Word& word() { return current_.word(); }
-  Owned own(const Term& term) { return must(heap::Parcel::of(term, Budget::no_limit)).into(account.heap); }
+  Owned own(const Term& term) {
+    return must(heap::Parcel::of(term, Budget::no_limit)).into(account.heap);
+  }
   void keep() { kept_.emplace_back(Owned(heap::retain(word()), account.heap), model); }
 
   void check_all() {
     keep();
     for (auto& [version, expected] : kept_) {
-      const Term copy = heap::Parcel::copy(version.word(), Budget::no_limit, Category::output, account.meter).into_term();
+      const Term copy =
+          heap::Parcel::copy(version.word(), Budget::no_limit, Category::output, account.meter)
+              .into_term();
       RC_ASSERT(copy.size() == expected.size());
       RC_ASSERT(copy == to_term(expected));
     }
@@ -56,7 +60,8 @@ TEST(List, ActsAsAVector) {
       if (operation % 8 == 0) list.keep();
       for (int i = 0; i < times; ++i) {
         if (operation % 4 < 2 || list.model.empty()) {
-          heap::list_push(list.word(), list.own(list.model.emplace_back(sample(number + i))), list.account);
+          heap::list_push(list.word(), list.own(list.model.emplace_back(sample(number + i))),
+                          list.account);
         } else if (operation % 4 == 2) {
           Owned last = heap::list_pop(list.word(), list.account);
           RC_ASSERT(heap::equal(last.word(), list.model.back().word(), list.account.meter));
@@ -77,8 +82,11 @@ TEST(Map, ActsAsAnOrderedMap) {
     for (const auto& [operation, number, times] : any_steps()) {
       if (operation % 8 == 0) map.keep();
       for (int i = 0; i < times; ++i) {
-        const Term key = operation % 3 == 2 && operation > 200 && !map.model.empty() ? map.model.begin()->first : sample((number + i * (operation / 64 + 1)) % 3'000);
-        RC_ASSERT((heap::map_find(map.word(), key.word(), map.account.meter) != heap::absent) == map.model.contains(key));
+        const Term key = operation % 3 == 2 && operation > 200 && !map.model.empty()
+                             ? map.model.begin()->first
+                             : sample((number + i * (operation / 64 + 1)) % 3'000);
+        RC_ASSERT((heap::map_find(map.word(), key.word(), map.account.meter) != heap::absent) ==
+                  map.model.contains(key));
         if (operation % 3 == 2) {
           heap::map_remove(map.word(), key.word(), map.account);
           map.model.erase(key);

@@ -9,7 +9,10 @@ namespace hostel::test {
 namespace {
 
 TEST(Term, ReadsBackWhatItWasMadeFrom) {
-  const Term term = map({{"b", list(1, 2.5, INT64_MIN, "a string past seven bytes")}, {7, true}, {"b2", nullptr}, {7, false}});
+  const Term term = map({{"b", list(1, 2.5, INT64_MIN, "a string past seven bytes")},
+                         {7, true},
+                         {"b2", nullptr},
+                         {7, false}});
   EXPECT_EQ(term.size(), 3);
   EXPECT_EQ(term[7], false) << "the last of equal keys wins";
   EXPECT_EQ(term["b"][2].as_int(), INT64_MIN);
@@ -23,8 +26,9 @@ TEST(Term, ReadsBackWhatItWasMadeFrom) {
 TEST(Term, OfAnyDepthComparesAndIsFreed) { EXPECT_LT(nested(200'000), nested(200'001)); }
 
 TEST(Json, RoundTripsExactly) {
-  for (const char* text : {"0.1", "5e-324", "1.7976931348623157e+308", "2.2250738585072014e-308", "-0.0", "100.0", "-9223372036854775808",
-                           R"({"":[],"a\u0001\"":{"é":null}})"}) {
+  for (const char* text :
+       {"0.1", "5e-324", "1.7976931348623157e+308", "2.2250738585072014e-308", "-0.0", "100.0",
+        "-9223372036854775808", R"({"":[],"a\u0001\"":{"é":null}})"}) {
     EXPECT_EQ(to_json(json(text)), text);
   }
   const Term large = list(repeat("é\\", 40'000), 0.30000000000000004, nested(127));
@@ -33,12 +37,15 @@ TEST(Json, RoundTripsExactly) {
 }
 
 TEST(Json, RefusesWhatItCannotKeep) {
-  for (const std::string& text : {std::string("[1"), std::string("\"\xFF\""), std::string("18446744073709551616"), std::string("NaN"), "1" + repeat(" ", 40'000) + "2"}) {
+  for (const std::string& text :
+       {std::string("[1"), std::string("\"\xFF\""), std::string("18446744073709551616"),
+        std::string("NaN"), "1" + repeat(" ", 40'000) + "2"}) {
     EXPECT_EQ(code(from_json(text)), "input/not_json") << text;
   }
   EXPECT_EQ(code(from_json(repeat("[", 129) + repeat("]", 129))), "input/too_deep");
   EXPECT_EQ(code(to_json(nested(129))), "output/too_deep");
-  for (const Term& term : {Term("\xFF"), Term(std::nan("")), Term(UINT64_MAX), map({{list(), 1}})}) EXPECT_EQ(code(to_json(term)), "output/not_json");
+  for (const Term& term : {Term("\xFF"), Term(std::nan("")), Term(UINT64_MAX), map({{list(), 1}})})
+    EXPECT_EQ(code(to_json(term)), "output/not_json");
 }
 
 TEST(Convert, CarriesStandardTypesAndBoostJson) {

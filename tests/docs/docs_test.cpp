@@ -59,7 +59,8 @@ TEST(Docs, EveryBlockOfCodeIsAnExcerptOfAFileThatRuns) {
   corpus = without_spaces(corpus);
   for (const Block& block : blocks()) {
     if (block.language == "console") continue;
-    EXPECT_NE(corpus.find(without_spaces(block.text)), std::string::npos) << block.page << ":\n" << block.text;
+    EXPECT_NE(corpus.find(without_spaces(block.text)), std::string::npos) << block.page << ":\n"
+                                                                          << block.text;
   }
 }
 
@@ -78,7 +79,8 @@ TEST(Docs, EveryConsoleBlockPrintsWhatItShows) {
     }
     expected = std::regex_replace(expected, std::regex(R"([.^$|()\[\]{}*+?\\])"), R"(\$&)");
     expected = std::regex_replace(expected, std::regex(R"(\\\.\\\.\\\.)"), ".*");
-    EXPECT_THAT(run_script(script).output, ::testing::MatchesRegex(expected)) << block.page << ":\n" << block.text;
+    EXPECT_THAT(run_script(script).output, ::testing::MatchesRegex(expected)) << block.page << ":\n"
+                                                                              << block.text;
     ++count;
   }
   EXPECT_GT(count, 3);
@@ -88,8 +90,10 @@ TEST(Docs, EveryLinkLeadsToAFile) {
   const std::regex link(R"(\]\(([^)#]+)[^)]*\))");
   for (const std::string& page : pages()) {
     const std::string text = read_file(page);
-    for (std::sregex_iterator each(text.begin(), text.end(), link); each != std::sregex_iterator(); ++each) {
-      EXPECT_TRUE(fs::exists(fs::path(page).parent_path() / each->str(1))) << page << ": " << each->str(1);
+    for (std::sregex_iterator each(text.begin(), text.end(), link); each != std::sregex_iterator();
+         ++each) {
+      EXPECT_TRUE(fs::exists(fs::path(page).parent_path() / each->str(1)))
+          << page << ": " << each->str(1);
     }
   }
 }

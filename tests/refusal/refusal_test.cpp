@@ -27,12 +27,15 @@ void* operator new(std::size_t bytes) {
 extern "C" int mprotect(void* address, std::size_t size, int protection) noexcept {
   EXPECT_NE(protection & (PROT_WRITE | PROT_EXEC), PROT_WRITE | PROT_EXEC);
   if (refuses_code && (protection & PROT_EXEC) != 0) return -1;
-  return reinterpret_cast<decltype(&mprotect)>(dlsym(RTLD_NEXT, "mprotect"))(address, size, protection);
+  return reinterpret_cast<decltype(&mprotect)>(dlsym(RTLD_NEXT, "mprotect"))(address, size,
+                                                                             protection);
 }
 
-extern "C" int pthread_create(pthread_t* thread, const pthread_attr_t* attributes, void* (*body)(void*), void* argument) noexcept {
+extern "C" int pthread_create(pthread_t* thread, const pthread_attr_t* attributes,
+                              void* (*body)(void*), void* argument) noexcept {
   if (threads_left-- == 0) return EAGAIN;
-  return reinterpret_cast<decltype(&pthread_create)>(dlsym(RTLD_NEXT, "pthread_create"))(thread, attributes, body, argument);
+  return reinterpret_cast<decltype(&pthread_create)>(dlsym(RTLD_NEXT, "pthread_create"))(
+      thread, attributes, body, argument);
 }
 
 namespace hostel::test {
@@ -43,7 +46,10 @@ TEST(Refused, ExecutableMemoryFallsBackToTheInterpreterWithOneLogLine) {
   const CodePool pool({}, log.logger());
   refuses_code = true;
   for (const int number : {1, 2}) {
-    EXPECT_EQ(must(pool.run({}, program_of("fn @main() { const_i64 " + std::to_string(number) + " halt }"))).results.at(0), number);
+    EXPECT_EQ(must(pool.run({}, program_of("fn @main() { const_i64 " + std::to_string(number) +
+                                           " halt }")))
+                  .results.at(0),
+              number);
   }
   refuses_code = false;
   EXPECT_EQ(pool.stats().used.at(0).engine, Engine::interpreter);
@@ -90,7 +96,8 @@ TEST(Refused, AnyAllocationOfReadingCompilingOrRunningIsAnError) {
     const Spec spec{{.scope = pool.scope("acme")}};
     refuse_each_allocation([&] {
       const Result<Program> program = Program::from_text(source);
-      const Result<RunResult> run = program ? pool.run(spec, *program, "reads_json", arguments) : Failure(program.error());
+      const Result<RunResult> run =
+          program ? pool.run(spec, *program, "reads_json", arguments) : Failure(program.error());
       if (program) pool.release(*program);
       EXPECT_TRUE(run || run.error().is(errors::out_of_memory));
       return run.has_value();
@@ -102,12 +109,15 @@ TEST(Refused, AnyAllocationOfReadingCompilingOrRunningIsAnError) {
 TEST(Refused, AnyAllocationInAnActorsLifeEndsItsCallsAndLeavesTheRuntimeWhole) {
   const Runtime runtime({.logger = Log().logger()});
   const Scope scope = runtime.scope("acme");
-  const std::vector<ChildSpec> children{child_spec({{.scope = scope}}, guest("probe"), list("state"), {.id = "a", .name = "a"}),
-                                        child_spec({{.scope = scope}}, guest("probe"), list("state"), {.id = "b"})};
-  const std::vector<Term> requests{list("after", 1'000, "tick"), list("monitor", "a"), list("request", "a", "get", 100), "crash", "get"};
+  const std::vector<ChildSpec> children{
+      child_spec({{.scope = scope}}, guest("probe"), list("state"), {.id = "a", .name = "a"}),
+      child_spec({{.scope = scope}}, guest("probe"), list("state"), {.id = "b"})};
+  const std::vector<Term> requests{list("after", 1'000, "tick"), list("monitor", "a"),
+                                   list("request", "a", "get", 100), "crash", "get"};
   must(must(Supervisor::start(runtime, {}, children)).stop());
   refuse_each_allocation([&] {
-    const Result<Supervisor> tree = Supervisor::start(runtime, {.strategy = Strategy::one_for_all}, children);
+    const Result<Supervisor> tree =
+        Supervisor::start(runtime, {.strategy = Strategy::one_for_all}, children);
     if (!tree) return false;
     const Actor b = tree->child("b");
     std::size_t answered = 0;

@@ -12,7 +12,8 @@ struct HttpAnswer {
   std::string brief() const {
     const Term error = from_json(body).value_or(Term())["error"];
     if (error.is_null()) return std::to_string(status);
-    return std::to_string(status) + " " + error["category"].as_string().value_or("") + "/" + error["reason"].as_string().value_or("");
+    return std::to_string(status) + " " + error["category"].as_string().value_or("") + "/" +
+           error["reason"].as_string().value_or("");
   }
   Term operator[](const Term& key) const { return json(body)[key]; }
 
@@ -26,16 +27,21 @@ class Client {
  public:
   explicit Client(std::uint16_t port) : socket_(socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0)) {
     const sockaddr_in address{AF_INET, htons(port), {htonl(INADDR_LOOPBACK)}, {}};
-    is_connected = connect(socket_, reinterpret_cast<const sockaddr*>(&address), sizeof address) == 0;
+    is_connected =
+        connect(socket_, reinterpret_cast<const sockaddr*>(&address), sizeof address) == 0;
   }
   Client(const Client&) = delete;
   Client& operator=(const Client&) = delete;
   ~Client() { close(socket_); }
 
-  static std::string head(const std::string& line, std::size_t length, const std::string& token = "secret") {
-    return line + " HTTP/1.1\r\nHost: test\r\nAuthorization: Bearer " + token + "\r\nContent-Length: " + std::to_string(length) + "\r\n\r\n";
+  static std::string head(const std::string& line, std::size_t length,
+                          const std::string& token = "secret") {
+    return line + " HTTP/1.1\r\nHost: test\r\nAuthorization: Bearer " + token +
+           "\r\nContent-Length: " + std::to_string(length) + "\r\n\r\n";
   }
-  void write(const std::string& bytes) const { send(socket_, bytes.data(), bytes.size(), MSG_NOSIGNAL); }
+  void write(const std::string& bytes) const {
+    send(socket_, bytes.data(), bytes.size(), MSG_NOSIGNAL);
+  }
   void finish_writing() const { shutdown(socket_, SHUT_WR); }
 
   HttpAnswer read() {
@@ -44,7 +50,8 @@ class Client {
     }
     HttpAnswer answer{std::stoi(buffer_.substr(9)), take(buffer_.find("\r\n\r\n") + 4), {}};
     const std::size_t field = answer.head.find("Content-Length: ");
-    const std::size_t length = field == std::string::npos ? 0 : std::stoul(answer.head.substr(field + 16));
+    const std::size_t length =
+        field == std::string::npos ? 0 : std::stoul(answer.head.substr(field + 16));
     while (buffer_.size() < length) {
       if (!fill()) return {};
     }

@@ -18,18 +18,26 @@ class Clients : public Served {
 };
 
 TEST_F(Clients, NeedTheTokenForAllButHealthAndThePage) {
-  for (const char* target : {"/v1/actors", "/metrics", "/v1/overview", "/nowhere", "/healthz/../v1/pool", "//"}) {
-    EXPECT_EQ(answer_to(std::string("GET ") + target + " HTTP/1.1\r\n\r\n"), "401 api/unauthorized") << target;
-    for (const char* token : {"secre", "secrets", "SECRET", ""}) EXPECT_EQ(answer_to(Client::head(std::string("GET ") + target, 0, token)), "401 api/unauthorized");
+  for (const char* target :
+       {"/v1/actors", "/metrics", "/v1/overview", "/nowhere", "/healthz/../v1/pool", "//"}) {
+    EXPECT_EQ(answer_to(std::string("GET ") + target + " HTTP/1.1\r\n\r\n"), "401 api/unauthorized")
+        << target;
+    for (const char* token : {"secre", "secrets", "SECRET", ""})
+      EXPECT_EQ(answer_to(Client::head(std::string("GET ") + target, 0, token)),
+                "401 api/unauthorized");
   }
-  EXPECT_EQ(answer_to(Client::head("PUT /v1/programs/big", 1'000'000, "wrong")), "401 api/unauthorized") << "before the body is read";
+  EXPECT_EQ(answer_to(Client::head("PUT /v1/programs/big", 1'000'000, "wrong")),
+            "401 api/unauthorized")
+      << "before the body is read";
   EXPECT_EQ(answer_to("GET /healthz HTTP/1.0\r\n\r\n"), "200");
   EXPECT_EQ(answer_to("GET / HTTP/1.1\r\n\r\n"), "200");
 }
 
 TEST_F(Clients, GetAClearErrorForABadRequest) {
   const std::string call = "POST /v1/actors/probe/call";
-  for (const std::string& body : {std::string(R"(["echo", )"), std::string("\"\xFF\""), std::string()}) EXPECT_EQ(client.ask(call, body).brief(), "400 input/not_json");
+  for (const std::string& body :
+       {std::string(R"(["echo", )"), std::string("\"\xFF\""), std::string()})
+    EXPECT_EQ(client.ask(call, body).brief(), "400 input/not_json");
   EXPECT_EQ(client.ask(call, repeat("[", 100'000)).brief(), "400 input/too_deep");
   EXPECT_EQ(client.ask(call, "[" + repeat("0,", 1'500'000) + "0]").brief(), "413 input/too_large");
   EXPECT_EQ(client.ask(call + "?timeout=1", "1").brief(), "400 api/bad_argument");
@@ -45,8 +53,10 @@ TEST_F(Clients, GetAClearErrorForABadRequest) {
 }
 
 TEST_F(Clients, MayPipelineChunkAndAskToContinue) {
-  const std::string start = "POST /v1/actors/hits/call HTTP/1.1\r\nAuthorization: bearer secret\r\n";
-  client.write(Client::head("POST /v1/actors/hits/call", 1) + "1" + start + "Transfer-Encoding: chunked\r\n\r\n1\r\n2\r\n1\r\n0\r\n0\r\n\r\n" + start +
+  const std::string start =
+      "POST /v1/actors/hits/call HTTP/1.1\r\nAuthorization: bearer secret\r\n";
+  client.write(Client::head("POST /v1/actors/hits/call", 1) + "1" + start +
+               "Transfer-Encoding: chunked\r\n\r\n1\r\n2\r\n1\r\n0\r\n0\r\n\r\n" + start +
                "Content-Length: 3\r\nExpect: 100-continue\r\n\r\n");
   EXPECT_EQ(client.read()["reply"], 1);
   EXPECT_EQ(client.read()["reply"], 21);

@@ -12,7 +12,8 @@ namespace hostel::test {
 /// A server on a free loopback port, with two threads on its `io_context`.
 class Served : public ::testing::Test {
  protected:
-  explicit Served(const service::ServerLimits& limits = {}) : server(start(limits)), client(server.port()) {
+  explicit Served(const service::ServerLimits& limits = {})
+      : server(start(limits)), client(server.port()) {
     for (std::jthread& thread : threads_) thread = std::jthread([this] { context.run(); });
   }
   ~Served() override { context.stop(); }
@@ -29,7 +30,8 @@ class Served : public ::testing::Test {
   service::Server start(const service::ServerLimits& limits) {
     service::Config config = must(service::Config::read("tests/service/served.toml"));
     config.limits = limits;
-    const Spec spec = Spec().bind("host", [this](const Term&, Answer later) { parked.push(std::move(later)); });
+    const Spec spec =
+        Spec().bind("host", [this](const Term&, Answer later) { parked.push(std::move(later)); });
     return must(service::Server::start(context, runtime, config, {"secret", spec.bindings}));
   }
 

@@ -35,13 +35,16 @@ std::string as_text(const std::vector<Value>& values) {
 }
 
 void check_case(const Program& program, const std::string& function, const std::string& line) {
-  static const std::regex form(R"(// (\[.*\]) => (\S+/\w+|\[.*?\])(?: at ([\d, ]+))?(?: printing (\[.*\]))?(?: in (\d+))?)");
+  static const std::regex form(
+      R"(// (\[.*\]) => (\S+/\w+|\[.*?\])(?: at ([\d, ]+))?(?: printing (\[.*\]))?(?: in (\d+))?)");
   std::smatch part;
   ASSERT_TRUE(std::regex_match(line, part, form));
   std::set<std::int64_t> reductions;
   for (const Engine engine : {Engine::native, Engine::interpreter}) {
     const CodePool pool({.engine = engine});
-    const Spec spec{{.wall = unlimited, .max_reductions = part[2] == "heap/stack_depth" ? 100'000'000 : 1'000'000, .scope = pool.scope("case")}};
+    const Spec spec{{.wall = unlimited,
+                     .max_reductions = part[2] == "heap/stack_depth" ? 100'000'000 : 1'000'000,
+                     .scope = pool.scope("case")}};
     const Result<RunResult> run = pool.run(spec, program, function, values_of(part[1].str()));
     ASSERT_EQ(pool.stats().used.at(0).engine, engine);
     if (part[2].str().starts_with('[')) {
@@ -52,7 +55,8 @@ void check_case(const Program& program, const std::string& function, const std::
       ASSERT_EQ(code(run), part[2]);
       std::vector<std::uint32_t> lines;
       for (const TraceFrame& frame : run.error().trace) lines.push_back(frame.line);
-      EXPECT_TRUE(!part[3].matched || fmt::format("{}", fmt::join(lines, ", ")) == part[3]) << run.error();
+      EXPECT_TRUE(!part[3].matched || fmt::format("{}", fmt::join(lines, ", ")) == part[3])
+          << run.error();
     }
     EXPECT_EQ(spec.policy.scope.stats().heap_words, 0);
     reductions.insert(spec.policy.scope.stats().reductions);
@@ -82,11 +86,15 @@ TEST(Conformance, EveryCaseHoldsOnBothEnginesWithEqualReductions) {
 
 // The typed arithmetic is in scalars_test.cpp, and the actor and host devices in tests/actor.
 TEST(Conformance, NoInstructionIsLeftOut) {
-  std::string text = read_file("tests/guests/probe.sst") + read_file("tests/guests/caller.sst") + read_file("tests/actor/bindings_test.cpp");
-  for (const auto& file : std::filesystem::directory_iterator(folder)) text += read_file(file.path());
+  std::string text = read_file("tests/guests/probe.sst") + read_file("tests/guests/caller.sst") +
+                     read_file("tests/actor/bindings_test.cpp");
+  for (const auto& file : std::filesystem::directory_iterator(folder))
+    text += read_file(file.path());
   std::replace(text.begin(), text.end(), '\n', ' ');
   for (const auto& [name, info] : Machine().instructions()) {
-    if (name.starts_with("cpu::") && info->type != Type::any && info->pops.size() + (name.starts_with("cpu::cpu::neg") ? 1 : 0) == 2) continue;
+    if (name.starts_with("cpu::") && info->type != Type::any &&
+        info->pops.size() + (name.starts_with("cpu::cpu::neg") ? 1 : 0) == 2)
+      continue;
     EXPECT_NE(text.find(" " + info->mnemonic + " "), std::string::npos) << name;
   }
 }

@@ -34,7 +34,9 @@ TEST(Generated, ProgramsUseEveryStandardInstruction) {
   std::replace(all.begin(), all.end(), '\n', ' ');
   for (const auto& [name, info] : Machine().instructions()) {
     // Locals of these types are written with the plain `load` and `store`.
-    if ((name.find("::load_") != std::string::npos || name.find("::store_") != std::string::npos) && info->type > Type::boolean) continue;
+    if ((name.find("::load_") != std::string::npos || name.find("::store_") != std::string::npos) &&
+        info->type > Type::boolean)
+      continue;
     EXPECT_NE(all.find(" " + info->mnemonic + " "), std::string::npos) << name;
   }
 }
@@ -42,7 +44,8 @@ TEST(Generated, ProgramsUseEveryStandardInstruction) {
 TEST(Generated, FormattingIsIdempotentAndTheFullFormBehavesTheSame) {
   const auto outcome_of = [](const std::string& source) {
     const sst::Module module = must(sst::Module::read(source));
-    Outcome outcome = run_fiber(*must(sst::compile(module, {})), module, 0, {.reductions = 100'000, .heap_words = 20'000});
+    Outcome outcome = run_fiber(*must(sst::compile(module, {})), module, 0,
+                                {.reductions = 100'000, .heap_words = 20'000});
     outcome.lines.clear();
     return describe(outcome);
   };

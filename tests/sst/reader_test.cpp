@@ -18,7 +18,8 @@ std::vector<std::string> problems_of(const std::string& source) {
   const Result<> checked = sst::Module::check_all(source);
   if (checked) return found;
   for (const Diagnostic& each : checked.error().diagnostics) {
-    found.push_back(fmt::format("{}:{} {}{}{}", each.line, each.column, each.code.reason, each.suggestion.empty() ? "" : " ", each.suggestion));
+    found.push_back(fmt::format("{}:{} {}{}{}", each.line, each.column, each.code.reason,
+                                each.suggestion.empty() ? "" : " ", each.suggestion));
   }
   return found;
 }
@@ -26,7 +27,8 @@ std::vector<std::string> problems_of(const std::string& source) {
 std::string full_example() { return read_file("tests/guests/full_form.sst"); }
 
 Value result_of(const std::string& source, const std::string& section = {}) {
-  return must(CodePool().run({}, must(Program::from_text(source, {.section = section})))).results.at(0);
+  return must(CodePool().run({}, must(Program::from_text(source, {.section = section}))))
+      .results.at(0);
 }
 
 TEST(Reader, NamesEachKindOfProblemWithItsPlace) {
@@ -70,23 +72,38 @@ TEST(Reader, NamesEachKindOfProblemWithItsPlace) {
            {"# a comment", "3:1 unexpected_token //"},
            {"make " + repeat("[", 129), "3:134 too_deep"},
        }) {
-    EXPECT_THAT(problems_of("sst v1\nfn @main() -> i64 {\n" + body + "\n}"), ::testing::Contains(problem)) << body;
+    EXPECT_THAT(problems_of("sst v1\nfn @main() -> i64 {\n" + body + "\n}"),
+                ::testing::Contains(problem))
+        << body;
   }
 }
 
 TEST(Reader, ListsEveryProblemWithACaret) {
-  const auto read = Program::from_text("sst v1\nfn @a() {\n\tmak [1]\n  br @x\n}\nfn @b() -> i64 { ret 1 }\n", {.name = "two.sst"});
+  const auto read = Program::from_text(
+      "sst v1\nfn @a() {\n\tmak [1]\n  br @x\n}\nfn @b() -> i64 { ret 1 }\n", {.name = "two.sst"});
   EXPECT_EQ(to_string(read.error()),
-            "two.sst:3:2: verify/unknown_instruction: unknown instruction `mak`; did you mean `make`?\n mak [1]\n ^\n"
+            "two.sst:3:2: verify/unknown_instruction: unknown instruction `mak`; did you mean "
+            "`make`?\n mak [1]\n ^\n"
             "two.sst:4:6: verify/unknown_label: this function has no label `@x`\n  br @x\n     ^\n"
-            "two.sst:6:18: verify/stack_underflow: `ret` needs 1 on the stack, which has 0\nfn @b() -> i64 { ret 1 }\n                 ^");
+            "two.sst:6:18: verify/stack_underflow: `ret` needs 1 on the stack, which has 0\nfn "
+            "@b() -> i64 { ret 1 }\n                 ^");
 }
 
 TEST(Reader, AFileAsPeopleSaveItReadsTheSame) {
-  for (const auto& [pattern, replacement] : std::vector<std::pair<std::string, std::string>>{
-           {"^sst", "\xEF\xBB\xBFsst"}, {"\n", "\r\n"}, {"\n", "\r"}, {"\n", " \t\n\n"}, {"    ", "\t"}, {"    ", "\xC2\xA0"},
-           {"\n", " // caf\xE9\n"}, {"^sst", "// a title\n\nsst"}, {"\n$", ""}}) {
-    EXPECT_EQ(result_of(std::regex_replace(full_example(), std::regex(pattern), replacement), "outer/inner"), 42) << replacement;
+  for (const auto& [pattern, replacement] :
+       std::vector<std::pair<std::string, std::string>>{{"^sst", "\xEF\xBB\xBFsst"},
+                                                        {"\n", "\r\n"},
+                                                        {"\n", "\r"},
+                                                        {"\n", " \t\n\n"},
+                                                        {"    ", "\t"},
+                                                        {"    ", "\xC2\xA0"},
+                                                        {"\n", " // caf\xE9\n"},
+                                                        {"^sst", "// a title\n\nsst"},
+                                                        {"\n$", ""}}) {
+    EXPECT_EQ(result_of(std::regex_replace(full_example(), std::regex(pattern), replacement),
+                        "outer/inner"),
+              42)
+        << replacement;
   }
   EXPECT_THAT(problems_of(std::string("\xFF\xFEs\0s\0t\0", 8)), ElementsAre("1:1 bad_encoding"));
 }
@@ -101,12 +118,19 @@ TEST(Reader, KeepsSectionsDeclarationsAndTheGlobalBlock) {
 }
 
 TEST(Reader, HoldsTheMetadataToTheText) {
-  for (const auto& [from, to, problem] : std::vector<std::tuple<std::string, std::string, std::string>>{
-           {"start_address: 4", "start_address: 5", "metadata_mismatch"}, {"local_count: 1", "local_count: 0", "metadata_mismatch"},
-           {"ty: u64", "ty: i64", "metadata_mismatch"}, {"address: 8 }", "address: 7 }", "metadata_mismatch"},
-           {"{ name: 3, address: 8 }", "", "metadata_mismatch"}, {"\"double\",", "\"triple\",", "metadata_mismatch"},
-           {"main_function: 1", "main_function: 2", "bad_index"}, {"string 2", "string 9", "bad_index"},
-           {"u64 5", "u64 -5", "bad_metadata"}, {"extra:", "extar:", "bad_metadata extra"}, {"extra:", "structs:", "unstable_schema"}}) {
+  for (const auto& [from, to, problem] :
+       std::vector<std::tuple<std::string, std::string, std::string>>{
+           {"start_address: 4", "start_address: 5", "metadata_mismatch"},
+           {"local_count: 1", "local_count: 0", "metadata_mismatch"},
+           {"ty: u64", "ty: i64", "metadata_mismatch"},
+           {"address: 8 }", "address: 7 }", "metadata_mismatch"},
+           {"{ name: 3, address: 8 }", "", "metadata_mismatch"},
+           {"\"double\",", "\"triple\",", "metadata_mismatch"},
+           {"main_function: 1", "main_function: 2", "bad_index"},
+           {"string 2", "string 9", "bad_index"},
+           {"u64 5", "u64 -5", "bad_metadata"},
+           {"extra:", "extar:", "bad_metadata extra"},
+           {"extra:", "structs:", "unstable_schema"}}) {
     std::string source = full_example();
     source.replace(source.find(from), from.size(), to);
     EXPECT_THAT(problems_of(source), ::testing::Contains(::testing::EndsWith(problem))) << to;
@@ -114,44 +138,64 @@ TEST(Reader, HoldsTheMetadataToTheText) {
 }
 
 TEST(Reader, RefusesWhatIsPastALimit) {
-  EXPECT_THAT(problems_of("sst v1" + std::string(sst::max_source_bytes, ' ')), ElementsAre("1:1 too_large"));
+  EXPECT_THAT(problems_of("sst v1" + std::string(sst::max_source_bytes, ' ')),
+              ElementsAre("1:1 too_large"));
   EXPECT_EQ(problems_of("sst v1 fn @f() {" + repeat("oops\n", 5'000) + "}").size(), 1'001);
   const std::string wide = "(" + repeat("i64, ", 2'000) + ")";
-  EXPECT_THAT(problems_of("sst v1 fn @f() {" + repeat("const_i64 1 ", 2'000) + repeat("load_fn 0 call_indirect ", 2'000) +
-                          "const_fn_ref @g halt } fn @g(" + [] {
-                            std::string all;
-                            for (int i = 0; i < 2'000; ++i) all += fmt::format("p{}: i64, ", i);
-                            return all;
-                          }() + ") -> " + wide + " { halt }"),
-              ElementsAre("1:8 too_complex"));
+  EXPECT_THAT(
+      problems_of("sst v1 fn @f() {" + repeat("const_i64 1 ", 2'000) +
+                  repeat("load_fn 0 call_indirect ", 2'000) + "const_fn_ref @g halt } fn @g(" +
+                  [] {
+                    std::string all;
+                    for (int i = 0; i < 2'000; ++i) all += fmt::format("p{}: i64, ", i);
+                    return all;
+                  }() +
+                  ") -> " + wide + " { halt }"),
+      ElementsAre("1:8 too_complex"));
 }
 
 TEST(Corpus, EachFileGivesItsResultOnBothEnginesOrIsRefusedForItsReason) {
   REQUIRE_SHARED_FILES();
   const std::vector<std::pair<std::string, ErrorCode>> reasons{
-      {"undefined function", problems::unknown_function}, {"undefined label", problems::unknown_label}, {"label defined twice", problems::duplicate_label},
-      {"function defined twice", problems::duplicate_function}, {"not named root", problems::bad_section_name}, {"slash", problems::bad_section_name},
-      {"version is not 1", problems::unsupported_version}, {"v2", problems::unsupported_version}, {"no version", problems::missing_version},
-      {"never closed", problems::unclosed_block}, {"another", problems::mismatched_marker}, {"directly inside", problems::loose_text},
-      {"schema", problems::unstable_schema}, {"two sibling", problems::duplicate_section}};
+      {"undefined function", problems::unknown_function},
+      {"undefined label", problems::unknown_label},
+      {"label defined twice", problems::duplicate_label},
+      {"function defined twice", problems::duplicate_function},
+      {"not named root", problems::bad_section_name},
+      {"slash", problems::bad_section_name},
+      {"version is not 1", problems::unsupported_version},
+      {"v2", problems::unsupported_version},
+      {"no version", problems::missing_version},
+      {"never closed", problems::unclosed_block},
+      {"another", problems::mismatched_marker},
+      {"directly inside", problems::loose_text},
+      {"schema", problems::unstable_schema},
+      {"two sibling", problems::duplicate_section}};
   const std::string corpus = shared_folder() + "/sst-corpus/";
   for (const Term& entry : json(read_file(corpus + "expected.json")).items()) {
     SCOPED_TRACE(entry["file"]);
-    const auto program = Program::from_file(corpus + entry["file"].as_string().value_or(""), {.section = entry["section"].as_string().value_or(""), .machine = Machine::of<FirstMachine>()});
+    const auto program = Program::from_file(corpus + entry["file"].as_string().value_or(""),
+                                            {.section = entry["section"].as_string().value_or(""),
+                                             .machine = Machine::of<FirstMachine>()});
     if (const auto why = entry["rejected"].as_string()) {
-      const auto reason = std::find_if(reasons.begin(), reasons.end(), [&](const auto& each) { return why->find(each.first) != std::string::npos; });
+      const auto reason = std::find_if(reasons.begin(), reasons.end(), [&](const auto& each) {
+        return why->find(each.first) != std::string::npos;
+      });
       ASSERT_NE(reason, reasons.end());
       EXPECT_TRUE(!program && program.error().is(reason->second)) << code(program);
       continue;
     }
     ASSERT_GT(entry["cases"].size(), 0);
     const sst::ReadOptions options{.machine = Machine::of<FirstMachine>()};
-    const std::string full = must(sst::format(read_file(corpus + entry["file"].as_string().value_or("")), sst::Form::full, options));
+    const std::string full = must(sst::format(
+        read_file(corpus + entry["file"].as_string().value_or("")), sst::Form::full, options));
     EXPECT_EQ(sst::format(full, sst::Form::full, options), full);
     for (const Term& each : entry["cases"].items()) {
       const std::vector<Term> arguments = each["args"].items();
       for (const Engine engine : {Engine::native, Engine::interpreter}) {
-        const RunResult run = must(CodePool({.engine = engine}).run({}, must(program), {}, {arguments.begin(), arguments.end()}));
+        const RunResult run =
+            must(CodePool({.engine = engine})
+                     .run({}, must(program), {}, {arguments.begin(), arguments.end()}));
         EXPECT_THAT(run.results, ::testing::ElementsAreArray(each["result"].items()));
       }
     }
@@ -159,14 +203,21 @@ TEST(Corpus, EachFileGivesItsResultOnBothEnginesOrIsRefusedForItsReason) {
 }
 
 TEST(Format, LaysOutStatementsAndKeepsComments) {
-  EXPECT_EQ(sst::format("// top\nsst v1\nfn @f( a:term )->term{// why\nload $a match[ $n :int,^ $a,{k:_}, ..],@x\n\n\n"
-                        "  // alone\nlabel @x make [1,\n2, // two\n] ret 1\n// last\n} fn @g(){host_thing 1,2\n}", sst::Form::as_written),
-            "// top\nsst v1\n\nfn @f(a: term) -> term {  // why\n    load $a\n    match [$n:int, ^$a, {k: _}, ..], @x\n\n"
-            "    // alone\n    label @x\n    make [1,\n        2,  // two\n    ]\n    ret 1\n    // last\n}\n\nfn @g() {\n    host_thing 1, 2\n}\n");
+  EXPECT_EQ(
+      sst::format(
+          "// top\nsst v1\nfn @f( a:term )->term{// why\nload $a match[ $n :int,^ $a,{k:_}, "
+          "..],@x\n\n\n"
+          "  // alone\nlabel @x make [1,\n2, // two\n] ret 1\n// last\n} fn @g(){host_thing 1,2\n}",
+          sst::Form::as_written),
+      "// top\nsst v1\n\nfn @f(a: term) -> term {  // why\n    load $a\n    match [$n:int, ^$a, "
+      "{k: _}, ..], @x\n\n"
+      "    // alone\n    label @x\n    make [1,\n        2,  // two\n    ]\n    ret 1\n    // "
+      "last\n}\n\nfn @g() {\n    host_thing 1, 2\n}\n");
   const std::string once = must(sst::format(full_example(), sst::Form::full));
   EXPECT_EQ(sst::format(once, sst::Form::full), once);
   EXPECT_EQ(result_of(once, "outer/inner"), 42);
-  EXPECT_EQ(code(sst::format("sst v1 fn @f() { make [ }", sst::Form::as_written)), "parse/unexpected_token");
+  EXPECT_EQ(code(sst::format("sst v1 fn @f() { make [ }", sst::Form::as_written)),
+            "parse/unexpected_token");
 }
 
 TEST(Reference, ThePageListsTheRealInstructionSet) {

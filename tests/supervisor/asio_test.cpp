@@ -25,7 +25,8 @@ asio::awaitable<void> use_everything(const Runtime& runtime, Program counter) {
   const Result<Term> sum = co_await actor.async_call(2, await);
   EXPECT_EQ(sum, 3);
   must(co_await actor.async_upgrade(counter, nullptr, await));
-  const Result<Term> same = co_await runtime.async_call_or_start("named", spec, counter, 0, 1, 1s, await);
+  const Result<Term> same =
+      co_await runtime.async_call_or_start("named", spec, counter, 0, 1, 1s, await);
   EXPECT_EQ(same, 4);
   const Result<Term> state = co_await actor.async_state(await);
   EXPECT_EQ(state, 4);
@@ -63,7 +64,9 @@ TEST_F(Asio, EveryWaitingOperationCanBeAwaitedOnTheCallersExecutor) {
 TEST_F(Asio, FuturesAndPlainCallbacksWorkToo) {
   const Actor actor = start_probe();
   EXPECT_EQ(actor.async_call("get", asio::use_future).get(), "state");
-  actor.async_call("get", [&](const Result<Term>&) { answers.push(actor.call(list("echo", "off the workers"))); });
+  actor.async_call("get", [&](const Result<Term>&) {
+    answers.push(actor.call(list("echo", "off the workers")));
+  });
   EXPECT_EQ(answers.pop(), "off the workers");
 }
 
@@ -71,7 +74,10 @@ TEST_F(Asio, ACancelledOperationEndsAtOnceAndLeavesNothing) {
   asio::io_context context;
   asio::cancellation_signal signal;
   std::vector<std::string> codes;
-  const auto handler = asio::bind_cancellation_slot(signal.slot(), asio::bind_executor(context, [&](const auto& result) -> void { codes.push_back(code(result)); }));
+  const auto handler = asio::bind_cancellation_slot(
+      signal.slot(), asio::bind_executor(context, [&](const auto& result) -> void {
+        codes.push_back(code(result));
+      }));
   const auto cancel = [&] {
     signal.emit(asio::cancellation_type::terminal);
     context.restart();
@@ -87,7 +93,8 @@ TEST_F(Asio, ACancelledOperationEndsAtOnceAndLeavesNothing) {
   cancel();
   runtime.async_start(spec, probe, 0, {}, handler);
   cancel();
-  EXPECT_THAT(codes, ::testing::ElementsAre("call/cancelled", "call/cancelled", ::testing::AnyOf("call/cancelled", "ok")));
+  EXPECT_THAT(codes, ::testing::ElementsAre("call/cancelled", "call/cancelled",
+                                            ::testing::AnyOf("call/cancelled", "ok")));
   wait_until([&] { return spec.policy.scope.stats().actors == (codes.back() == "ok" ? 1 : 0); });
 }
 

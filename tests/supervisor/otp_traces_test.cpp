@@ -12,7 +12,9 @@ std::string text(const Term& term) { return term.as_string().value_or(""); }
 class Scenario {
  public:
   Scenario(const Runtime& runtime, Program traced, const Program& journal)
-      : runtime_(runtime), traced_(std::move(traced)), scope_(runtime.scope("scenario")),
+      : runtime_(runtime),
+        traced_(std::move(traced)),
+        scope_(runtime.scope("scenario")),
         journal_(must(runtime.start({{.scope = scope_}}, journal, {}, {.name = "journal"}))) {}
   Scenario(const Scenario&) = delete;
   Scenario& operator=(const Scenario&) = delete;
@@ -33,9 +35,11 @@ class Scenario {
       must(journal_.call(list("fail_next_init", child, step["times"])));
     } else if (action == "crash" || action == "stop") {
       const Term request = action == "stop" ? list("stop", step["reason"]) : Term("crash");
-      EXPECT_EQ(code(runtime_.whereis(child, scope_).call(request)), action == "stop" ? "ok" : "runtime/fail");
+      EXPECT_EQ(code(runtime_.whereis(child, scope_).call(request)),
+                action == "stop" ? "ok" : "runtime/fail");
     } else {
-      const Supervisor supervisor = step["supervisor"] == "root" ? root_ : find(root_, text(step["supervisor"]));
+      const Supervisor supervisor =
+          step["supervisor"] == "root" ? root_ : find(root_, text(step["supervisor"]));
       const bool is_ok = action == "terminate_child" ? supervisor.terminate_child(child).has_value()
                          : action == "delete_child"  ? supervisor.delete_child(child).has_value()
                                                      : supervisor.restart_child(child).has_value();
@@ -47,7 +51,8 @@ class Scenario {
     EXPECT_EQ(root_.actor().is_alive(), step["root_running"]);
     std::vector<Term> running;
     for (const ActorInfo& actor : runtime_.named_actors(scope_, "", 100)) {
-      if (actor.name != "journal" && actor.status == ActorStatus::running) running.emplace_back(actor.name);
+      if (actor.name != "journal" && actor.status == ActorStatus::running)
+        running.emplace_back(actor.name);
     }
     EXPECT_THAT(running, ::testing::UnorderedElementsAreArray(step["running"].items()));
   }
@@ -55,21 +60,27 @@ class Scenario {
  private:
   ChildSpec spec_of(const Term& node) const {
     ChildOptions options{.id = text(node["id"])};
-    options.restart = node["restart"] == "temporary" ? Restart::temporary : node["restart"] == "transient" ? Restart::transient : Restart::permanent;
+    options.restart = node["restart"] == "temporary"   ? Restart::temporary
+                      : node["restart"] == "transient" ? Restart::transient
+                                                       : Restart::permanent;
     if (node["children"].is_null()) {
       options.name = options.id;
       return child_spec({{.scope = scope_}}, traced_, node["id"], options);
     }
     std::vector<ChildSpec> children;
     for (const Term& child : node["children"].items()) children.push_back(spec_of(child));
-    const Strategy strategy = node["strategy"] == "one_for_all" ? Strategy::one_for_all : node["strategy"] == "rest_for_one" ? Strategy::rest_for_one : Strategy::one_for_one;
-    return supervisor_spec({strategy, node["max_restarts"].as_int().value_or(0), 1h}, children, options);
+    const Strategy strategy = node["strategy"] == "one_for_all"    ? Strategy::one_for_all
+                              : node["strategy"] == "rest_for_one" ? Strategy::rest_for_one
+                                                                   : Strategy::one_for_one;
+    return supervisor_spec({strategy, node["max_restarts"].as_int().value_or(0), 1h}, children,
+                           options);
   }
 
   static Supervisor find(const Supervisor& above, const std::string& id) {
     for (const ChildInfo& child : above.peek().first) {
       if (!child.is_supervisor) continue;
-      Supervisor found = child.id == id ? Supervisor(child.actor) : find(Supervisor(child.actor), id);
+      Supervisor found =
+          child.id == id ? Supervisor(child.actor) : find(Supervisor(child.actor), id);
       if (found.actor()) return found;
     }
     return {};
@@ -79,10 +90,14 @@ class Scenario {
   static bool is_settled(const Supervisor& supervisor) {
     const auto before = supervisor.peek().first;
     for (const ChildInfo& child : before) {
-      if (child.is_supervisor && child.status != ActorStatus::stopped && !is_settled(Supervisor(child.actor))) return false;
+      if (child.is_supervisor && child.status != ActorStatus::stopped &&
+          !is_settled(Supervisor(child.actor)))
+        return false;
     }
     const auto after = supervisor.which_children();
-    return after && std::none_of(after->begin(), after->end(), [](const ChildInfo& child) { return child.status == ActorStatus::restarting; });
+    return after && std::none_of(after->begin(), after->end(), [](const ChildInfo& child) {
+             return child.status == ActorStatus::restarting;
+           });
   }
 
   const Runtime& runtime_;

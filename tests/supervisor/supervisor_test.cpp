@@ -17,22 +17,31 @@ class Supervisors : public ActorTest {
   }
   static std::string statuses(const Supervisor& tree) {
     std::string text;
-    for (const ChildInfo& each : must(tree.which_children())) text += each.id + "=" + std::string(name_of(each.status)) + " ";
+    for (const ChildInfo& each : must(tree.which_children()))
+      text += each.id + "=" + std::string(name_of(each.status)) + " ";
     return text;
   }
-  static Term stop_with(const Term& reason) { return list("return", list("stop", reason, "ok", 0)); }
+  static Term stop_with(const Term& reason) {
+    return list("return", list("stop", reason, "ok", 0));
+  }
 };
 
 TEST_F(Supervisors, AllSpecsAreCheckedBeforeAnyChildStarts) {
-  const std::vector<ChildSpec> bad{child("a"), child_spec({{.heap_words = 0}}, probe), child("b", {.shutdown = -1ms}),
-                                   child("b", {.significant = true}), child("b", {.backoff = Backoff{2s, 1s}}),
+  const std::vector<ChildSpec> bad{child("a"),
+                                   child_spec({{.heap_words = 0}}, probe),
+                                   child("b", {.shutdown = -1ms}),
+                                   child("b", {.significant = true}),
+                                   child("b", {.backoff = Backoff{2s, 1s}}),
                                    supervisor_spec({.max_restarts = -1}, {})};
-  for (const ChildSpec& spec : bad) EXPECT_EQ(code(Supervisor::start(runtime, {}, {child("a"), spec})), "api/bad_spec");
+  for (const ChildSpec& spec : bad)
+    EXPECT_EQ(code(Supervisor::start(runtime, {}, {child("a"), spec})), "api/bad_spec");
   EXPECT_EQ(runtime.pool().stats().compiles, 0);
 }
 
 TEST_F(Supervisors, AFailedStartStopsTheEarlierChildrenInReverse) {
-  EXPECT_EQ(code(Supervisor::start(runtime, {}, {child("a"), child("b"), child("c", {}, "crash"), child("d")})), "runtime/fail");
+  EXPECT_EQ(code(Supervisor::start(runtime, {},
+                                   {child("a"), child("b"), child("c", {}, "crash"), child("d")})),
+            "runtime/fail");
   EXPECT_EQ(events.pop(), list("terminate", "shutdown", "b"));
   EXPECT_EQ(events.pop(), list("terminate", "shutdown", "a"));
   EXPECT_FALSE(runtime.whereis("a") || runtime.whereis("c"));
@@ -67,7 +76,8 @@ TEST_F(Supervisors, TheDynamicOperationsAreOtps) {
   must(b.call(stop_with(list("shutdown", 1))));
   EXPECT_EQ(statuses(tree), "a=running idle=stopped b=stopped inner=running ");
   const ChildCounts counts = must(tree.count_children());
-  EXPECT_EQ(std::tuple(counts.specs, counts.active, counts.supervisors, counts.workers), std::tuple(4, 2, 1, 3));
+  EXPECT_EQ(std::tuple(counts.specs, counts.active, counts.supervisors, counts.workers),
+            std::tuple(4, 2, 1, 3));
   EXPECT_EQ(tree.restart_child("b"), b);
   must(tree.delete_child("idle"));
   must(tree.remove_child("a"));
@@ -75,7 +85,8 @@ TEST_F(Supervisors, TheDynamicOperationsAreOtps) {
 }
 
 TEST_F(Supervisors, AChildPastItsShutdownIsKilled) {
-  const Supervisor tree = start({}, {child("brutal", {.shutdown = 0ms}), child("slow", {.shutdown = 1s}, list("at_end", "spin"))});
+  const Supervisor tree = start({}, {child("brutal", {.shutdown = 0ms}),
+                                     child("slow", {.shutdown = 1s}, list("at_end", "spin"))});
   tree.actor().begin_stop("shutdown", unlimited, answer());
   EXPECT_EQ(events.pop()[0], "terminate");
   EXPECT_EQ(events.pop(), "spinning");
@@ -85,7 +96,8 @@ TEST_F(Supervisors, AChildPastItsShutdownIsKilled) {
 }
 
 TEST_F(Supervisors, KillingOneKillsItsTree) {
-  const Supervisor tree = start({}, {supervisor_spec({}, {child("deep", {}, list("at_end", "spin"))})});
+  const Supervisor tree =
+      start({}, {supervisor_spec({}, {child("deep", {}, list("at_end", "spin"))})});
   const Actor deep = runtime.whereis("deep");
   tree.actor().begin_wait(unlimited, answer());
   tree.actor().kill();
@@ -97,7 +109,9 @@ TEST_F(Supervisors, KillingOneKillsItsTree) {
 TEST_F(Supervisors, SignificantChildrenShutItDown) {
   const ChildOptions significant{.restart = Restart::transient, .significant = true};
   for (const AutoShutdown rule : {AutoShutdown::any_significant, AutoShutdown::all_significant}) {
-    const Supervisor tree = start({.auto_shutdown = rule}, {child("a", significant), child("b", significant), child("c", significant)});
+    const Supervisor tree =
+        start({.auto_shutdown = rule},
+              {child("a", significant), child("b", significant), child("c", significant)});
     tree.actor().begin_wait(unlimited, answer());
     must(tree.terminate_child("c"));
     EXPECT_EQ(code(tree.child("a").call("crash")), "runtime/fail");
@@ -111,7 +125,8 @@ TEST_F(Supervisors, SignificantChildrenShutItDown) {
 }
 
 TEST_F(Supervisors, BackOffDoublesAndOnlyAHostsCallWaitsForIt) {
-  const Supervisor tree = start({.max_restarts = 0}, {child("a", {.backoff = Backoff{100ms, 400ms}})});
+  const Supervisor tree =
+      start({.max_restarts = 0}, {child("a", {.backoff = Backoff{100ms, 400ms}})});
   const Actor a = tree.child("a");
   const Actor asker = start_probe();
   for (const Duration longest : {100ms, 200ms, 400ms, 400ms}) {
@@ -134,7 +149,8 @@ TEST_F(Supervisors, BackOffDoublesAndOnlyAHostsCallWaitsForIt) {
 }
 
 TEST_F(Supervisors, AHandleOutlivesTheRestartOfItsSupervisorAndKeepsItsUpgrade) {
-  const Supervisor tree = start({}, {supervisor_spec({.max_restarts = 0}, {child("a", {}, 5)}, {.id = "inner"})});
+  const Supervisor tree =
+      start({}, {supervisor_spec({.max_restarts = 0}, {child("a", {}, 5)}, {.id = "inner"})});
   const Actor a = tree.supervisor("inner").child("a");
   must(a.upgrade(guest("counter")));
   EXPECT_EQ(a.call(1), 6);
@@ -151,7 +167,8 @@ TEST_F(Supervisors, ACrashCostsOneRequestAndNoneRunsTwice) {
     if (request % 8 == 0) throw std::runtime_error("a crash");
     return request;
   });
-  const Actor counter = start({.max_restarts = 1'000}, {child_spec(spec, guest("caller"))}).child("child");
+  const Actor counter =
+      start({.max_restarts = 1'000}, {child_spec(spec, guest("caller"))}).child("child");
   std::vector<std::jthread> threads;
   for (int thread = 0; thread < 8; ++thread) {
     threads.emplace_back([&, thread] {

@@ -12,8 +12,10 @@
 namespace hostel::test {
 
 std::string describe(const Outcome& outcome) {
-  return fmt::format("results [{}], printed [{}], fault `{}` at [{}], {} reductions, {} words leaked", fmt::join(outcome.results, "; "),
-                     fmt::join(outcome.printed, "; "), outcome.fault, fmt::join(outcome.lines, " "), outcome.reductions, outcome.leaked_words);
+  return fmt::format(
+      "results [{}], printed [{}], fault `{}` at [{}], {} reductions, {} words leaked",
+      fmt::join(outcome.results, "; "), fmt::join(outcome.printed, "; "), outcome.fault,
+      fmt::join(outcome.lines, " "), outcome.reductions, outcome.leaked_words);
 }
 
 std::string describe_value(Type type, Word word) {
@@ -21,21 +23,28 @@ std::string describe_value(Type type, Word word) {
     Meter free;
     return to_string(heap::Parcel::copy(word, 100'000, Category::output, free).into_term());
   }
-  const bool is_nan = (type == Type::f32 && std::isnan(from_bits<float>(word))) || (type == Type::f64 && std::isnan(from_bits<double>(word)));
+  const bool is_nan = (type == Type::f32 && std::isnan(from_bits<float>(word))) ||
+                      (type == Type::f64 && std::isnan(from_bits<double>(word)));
   return is_nan ? "nan" : std::to_string(word);
 }
 
-std::string describe_fault(const Error& error) { return code_of(error) + " " + to_string(error.detail.value_or(Term())); }
+std::string describe_fault(const Error& error) {
+  return code_of(error) + " " + to_string(error.detail.value_or(Term()));
+}
 
-Outcome run_fiber(const sst::Code& code, const sst::Module& module, std::uint32_t function, const Budget& budget, unsigned suspends_one_in) {
+Outcome run_fiber(const sst::Code& code, const sst::Module& module, std::uint32_t function,
+                  const Budget& budget, unsigned suspends_one_in) {
   StandIns stand_ins(budget, suspends_one_in);
   sst::Fiber fiber(code, stand_ins.surroundings(), stand_ins.empty_heap());
-  Status status = fiber.start(function, std::vector<Word>(module.signature(function).parameters.size()));
+  Status status =
+      fiber.start(function, std::vector<Word>(module.signature(function).parameters.size()));
   while (status == Status::suspended || status == Status::parked) status = fiber.resume();
   Outcome outcome;
-  const Result<> ended = status == Status::faulted ? Failure(fiber.take_error("")) : catch_fault([&] {
-    for (std::size_t i = 0; i < fiber.result_count(); ++i) outcome.results.push_back(describe_value(fiber.result(i).type, fiber.result(i).word));
-  });
+  const Result<> ended =
+      status == Status::faulted ? Failure(fiber.take_error("")) : catch_fault([&] {
+        for (std::size_t i = 0; i < fiber.result_count(); ++i)
+          outcome.results.push_back(describe_value(fiber.result(i).type, fiber.result(i).word));
+      });
   if (!ended) {
     outcome.fault = describe_fault(ended.error());
     for (const TraceFrame& frame : ended.error().trace) outcome.lines.push_back(frame.line);
@@ -54,7 +63,8 @@ std::string check_generated(std::uint64_t seed, Outcome* plain) {
   const auto interpreted = sst::compile(*module, {Engine::interpreter}).value();
   std::string complaint;
   const auto expect_same = [&](std::string_view what, const Outcome& left, const Outcome& right) {
-    if (left != right || left.leaked_words != 0) complaint += fmt::format("{}:\n  {}\n  {}\n", what, describe(left), describe(right));
+    if (left != right || left.leaked_words != 0)
+      complaint += fmt::format("{}:\n  {}\n  {}\n", what, describe(left), describe(right));
   };
   const auto on_both = [&](std::string_view what, const Budget& budget, unsigned suspends_one_in) {
     Outcome outcome = run_fiber(*native, *module, 0, budget, suspends_one_in);
@@ -68,7 +78,8 @@ std::string check_generated(std::uint64_t seed, Outcome* plain) {
   if (plain != nullptr) *plain = outcome;
   Budget changed = roomy;
   changed.quantum = static_cast<std::int64_t>(1 + random() % 40);
-  expect_same("suspending changes it", outcome, on_both("suspended, the engines differ", changed, 2));
+  expect_same("suspending changes it", outcome,
+              on_both("suspended, the engines differ", changed, 2));
   changed.reductions = static_cast<std::int64_t>(1 + random() % (outcome.reductions + 1));
   on_both("short of reductions, the engines differ", changed, 3);
   changed = roomy;

@@ -10,7 +10,10 @@ namespace hostel::test {
 /// What a run came to, in a form that can be compared and shown.
 struct Outcome {
   bool operator==(const Outcome&) const = default;
-  bool hit_limit() const { return fault.starts_with("heap/") || fault.starts_with("reductions/") || fault.starts_with("output/") || fault.starts_with("input/"); }
+  bool hit_limit() const {
+    return fault.starts_with("heap/") || fault.starts_with("reductions/") ||
+           fault.starts_with("output/") || fault.starts_with("input/");
+  }
 
   std::vector<std::string> results;
   std::vector<std::string> printed;
@@ -26,8 +29,8 @@ std::string describe_fault(const Error& error);
 
 /// Runs a function with zeros and nulls for its arguments, suspending it at one quantum in
 /// `suspends_one_in`.
-Outcome run_fiber(const sst::Code& code, const sst::Module& module, std::uint32_t function, const Budget& budget,
-                  unsigned suspends_one_in = 0);
+Outcome run_fiber(const sst::Code& code, const sst::Module& module, std::uint32_t function,
+                  const Budget& budget, unsigned suspends_one_in = 0);
 
 /// Runs the entry straight from the listing, with none of the engines' lowering, sharing or updates
 /// in place. It counts no reductions.

@@ -9,10 +9,16 @@ namespace hostel::test {
 class ActorTest : public ::testing::Test {
  protected:
   explicit ActorTest(Engine engine = Engine::native, PoolOptions pool = {})
-      : runtime({.workers = 2, .pool = {pool.slots, pool.max_bytes, engine}, .logger = log.logger(), .clock = clock, .shutdown = 200ms}),
-        observer(must(runtime.inbox([this](Term event) { events.push(std::move(event)); }, "observer"))) {}
+      : runtime({.workers = 2,
+                 .pool = {pool.slots, pool.max_bytes, engine},
+                 .logger = log.logger(),
+                 .clock = clock,
+                 .shutdown = 200ms}),
+        observer(must(
+            runtime.inbox([this](Term event) { events.push(std::move(event)); }, "observer"))) {}
 
-  Actor start_probe(const Term& argument = "state", const std::string& name = {}, const Policy& policy = {}) {
+  Actor start_probe(const Term& argument = "state", const std::string& name = {},
+                    const Policy& policy = {}) {
     return must(runtime.start({policy}, probe, argument, {.name = name}));
   }
   void advance(Duration time) {

@@ -15,7 +15,8 @@ namespace {
 // be, so that programs get far.
 enum Sort : std::uint8_t { i32, i64, u32, u64, f32, f64, boolean, list, map, text, any, sorts };
 
-constexpr std::array sort_names{"i32", "i64", "u32", "u64", "f32", "f64", "bool", "list", "map", "text", "any"};
+constexpr std::array sort_names{"i32",  "i64",  "u32", "u64",  "f32", "f64",
+                                "bool", "list", "map", "text", "any"};
 
 const char* type_of(Sort sort) { return sort < list ? sort_names.at(sort) : "term"; }
 
@@ -53,7 +54,9 @@ class Generator {
   Sort some_sort() { return static_cast<Sort>(below(sorts_)); }
   std::string_view pick(const Rules& choices) { return choices[below(choices.size())]; }
   std::string label() { return fmt::format("@l{}", labels_++); }
-  std::string local(Sort sort) { return fmt::format("${}_{}", sort_names.at(sort), below(locals_each_)); }
+  std::string local(Sort sort) {
+    return fmt::format("${}_{}", sort_names.at(sort), below(locals_each_));
+  }
 
   template <class... Args>
   void emit(fmt::format_string<Args...> format, Args&&... args) {
@@ -73,12 +76,19 @@ class Generator {
     sorts_ = function_sorts_[function_];
     locals_each_ = is_small ? 1 : chance(8) ? 14 : 1 + below(3);
     std::vector<std::string> parameters;
-    for (const Sort sort : heading.parameters) parameters.push_back(fmt::format("p{}: {}", parameters.size(), type_of(sort)));
-    emit("fn @{}({}) -> {} {{", function_ == 0 ? "main" : fmt::format("f{}", function_), fmt::join(parameters, ", "), types(heading.results));
+    for (const Sort sort : heading.parameters)
+      parameters.push_back(fmt::format("p{}: {}", parameters.size(), type_of(sort)));
+    emit("fn @{}({}) -> {} {{", function_ == 0 ? "main" : fmt::format("f{}", function_),
+         fmt::join(parameters, ", "), types(heading.results));
     for (std::size_t i = 0; i < locals_each_ && sorts_ == sorts; ++i) {
-      emit("make [1, two, [3]] store $list_{0} make {{a: 1, 2: b}} store $map_{0} make \"some text\" store $text_{0}", i);
+      emit(
+          "make [1, two, [3]] store $list_{0} make {{a: 1, 2: b}} store $map_{0} make \"some "
+          "text\" store $text_{0}",
+          i);
     }
-    for (std::size_t i = 0; i < parameters.size(); ++i) emit("load $p{} store_{} {}", i, type_of(heading.parameters[i]), local(heading.parameters[i]));
+    for (std::size_t i = 0; i < parameters.size(); ++i)
+      emit("load $p{} store_{} {}", i, type_of(heading.parameters[i]),
+           local(heading.parameters[i]));
     statements(is_small ? below(2) : 2 + below(8), is_small ? 1 : 3);
     leave(is_small ? 1 : 2);
     emit("}}");
@@ -111,19 +121,23 @@ class Generator {
         return emit("label {}", end);
       case 7: {
         const std::string counter = "$n" + end.substr(1);
-        emit("const_i64 {0} store {1} label {2} load {1} const_i64 0 gt_i64 cond_br {3}, {4} label {3}",
-             chance(6) ? 33 + below(40) : below(5), counter, no, yes, end);
+        emit(
+            "const_i64 {0} store {1} label {2} load {1} const_i64 0 gt_i64 cond_br {3}, {4} label "
+            "{3}",
+            chance(6) ? 33 + below(40) : below(5), counter, no, yes, end);
         statements(1 + below(3), depth - 1);
         return emit("load {0} const_i64 1 sub_i64 store {0} br {1} label {2}", counter, no, end);
       }
       case 8:
         expression(sort, depth - 1);
         statements(1 + below(2), depth - 1);
-        return emit("{}", chance(3) ? "drop" : fmt::format("store_{} {}", type_of(sort), local(sort)));
+        return emit("{}",
+                    chance(3) ? "drop" : fmt::format("store_{} {}", type_of(sort), local(sort)));
       case 9:
       case 10:
         if (sorts_ != sorts) break;
-        expression(chance(2) ? list : static_cast<Sort>(list + below(4)), chance(2) ? 0 : depth - 1);
+        expression(chance(2) ? list : static_cast<Sort>(list + below(4)),
+                   chance(2) ? 0 : depth - 1);
         bound_.clear();
         emit("match {}, {}", pattern(2), end);
         statements(below(2), depth - 1);
@@ -134,7 +148,12 @@ class Generator {
         break;
       case 13:
         if (sorts_ != sorts) return call(std::nullopt, depth - 1);
-        return expand(chance(30) ? "<any> fail" : uses_host_ && chance(2) ? pick({"self monitor <any> reply", "<text> monitor demonitor", "self <any> send drop"}) : "<any> print", any, depth - 1);
+        return expand(chance(30) ? "<any> fail"
+                      : uses_host_ && chance(2)
+                          ? pick({"self monitor <any> reply", "<text> monitor demonitor",
+                                  "self <any> send drop"})
+                          : "<any> print",
+                      any, depth - 1);
       default: break;
     }
     expression(sort, depth);
@@ -146,9 +165,11 @@ class Generator {
     const Sort sort = static_cast<Sort>(list + below(3));
     const std::string changed = local(sort);
     emit("load {}", changed);
-    expand(sort == list  ? pick({"<any> push", "<any> push", "<list> concat", "<any> push const_i64 0 <any> put", "<any> push pop drop"})
-           : sort == map ? pick({"<i32> <any> put", "<text> <any> put", "<text> remove", "<map> concat"})
-                         : "<text> concat const_i64 0 const_i64 90 slice",
+    expand(sort == list ? pick({"<any> push", "<any> push", "<list> concat",
+                                "<any> push const_i64 0 <any> put", "<any> push pop drop"})
+           : sort == map
+               ? pick({"<i32> <any> put", "<text> <any> put", "<text> remove", "<map> concat"})
+               : "<text> concat const_i64 0 const_i64 90 slice",
            sort, depth);
     emit("store {}", changed);
   }
@@ -158,14 +179,16 @@ class Generator {
     for (std::size_t i = function_ + 1; i < headings_.size(); ++i) {
       const std::vector<Sort>& results = headings_[i].results;
       const bool is_usable = sorts_ == sorts || function_sorts_[i] == list;
-      if (is_usable && (!wanted || (!results.empty() && results[0] == *wanted))) callees.push_back(i);
+      if (is_usable && (!wanted || (!results.empty() && results[0] == *wanted)))
+        callees.push_back(i);
     }
     if (callees.empty()) return wanted ? expression(*wanted, 0) : void();
     const std::size_t callee = callees[below(callees.size())];
     const Heading& heading = headings_[callee];
     for (const Sort sort : heading.parameters) expression(sort, depth);
     if (chance(4)) {
-      emit("const_fn_ref @f{} call_indirect {} -> {}", callee, types(heading.parameters), types(heading.results));
+      emit("const_fn_ref @f{} call_indirect {} -> {}", callee, types(heading.parameters),
+           types(heading.results));
     } else {
       emit("call {}, @f{}", heading.parameters.size(), callee);
     }
@@ -176,27 +199,36 @@ class Generator {
 
   std::string constant(Sort sort) {
     if (sort == boolean) return chance(2) ? "true" : "false";
-    if (sort >= f32) return std::string(chance(6) ? pick({"inf", "-inf", "nan", "-0.0", "1e30", "1e-40", "9.3e18"}) : pick({"0.0", "1.0", "-2.5", "0.1", "7.0"}));
+    if (sort >= f32)
+      return std::string(chance(6) ? pick({"inf", "-inf", "nan", "-0.0", "1e30", "1e-40", "9.3e18"})
+                                   : pick({"0.0", "1.0", "-2.5", "0.1", "7.0"}));
     const std::uint64_t near_power = (std::uint64_t{1} << below(64)) + below(3) - 1;
-    const std::uint64_t bits = chance(2) ? below(12) - (sort <= i64 ? 2 : 0) : chance(2) ? near_power : random_() >> below(64);
+    const std::uint64_t bits = chance(2)   ? below(12) - (sort <= i64 ? 2 : 0)
+                               : chance(2) ? near_power
+                                           : random_() >> below(64);
     if (sort == i32) return std::to_string(static_cast<std::int32_t>(bits));
     if (sort == u32) return std::to_string(static_cast<std::uint32_t>(bits));
     return sort == i64 ? std::to_string(static_cast<std::int64_t>(bits)) : std::to_string(bits);
   }
 
   std::string_view leaf() {
-    return pick({"1", "two", "3", "null", "true", "2.5", "\"a string of some length\"", "4611686018427387904", "[]", "{}", "a"});
+    return pick({"1", "two", "3", "null", "true", "2.5", "\"a string of some length\"",
+                 "4611686018427387904", "[]", "{}", "a"});
   }
 
   std::string shape(Sort sort, int depth) {
-    if (sort == text) return std::string(pick({"\"\"", "a", "\"a,b,,c\"", "seven77", "eight888", R"("[1, {\"k\": 2.5}]")"}));
+    if (sort == text)
+      return std::string(
+          pick({"\"\"", "a", "\"a,b,,c\"", "seven77", "eight888", R"("[1, {\"k\": 2.5}]")"}));
     if (sort == any && (depth <= 0 || !chance(4))) {
-      return chance(2) ? std::string(leaf()) : local(chance(8) ? some_sort() : static_cast<Sort>(boolean + below(5)));
+      return chance(2) ? std::string(leaf())
+                       : local(chance(8) ? some_sort() : static_cast<Sort>(boolean + below(5)));
     }
     const bool is_map = sort == map || (sort == any && chance(3));
     std::vector<std::string> items(chance(16) ? 15 + below(25) : below(4));
     for (std::size_t i = 0; i < items.size(); ++i) {
-      if (is_map) items[i] = fmt::format("{}{}: ", pick({"", "k", "a_long_key_"}), items.size() - i);
+      if (is_map)
+        items[i] = fmt::format("{}{}: ", pick({"", "k", "a_long_key_"}), items.size() - i);
       items[i] += shape(any, depth - 1);
     }
     return fmt::format("{}{}{}", is_map ? "{" : "[", fmt::join(items, ", "), is_map ? "}" : "]");
@@ -204,16 +236,25 @@ class Generator {
 
   std::string pattern(int depth) {
     if (depth > 0 && (depth == 2 || chance(4)) && !chance(6)) {
-      if (chance(4)) return fmt::format("{{{}: {}}}", pick({"a", "2", "k1", "a_long_key_1"}), pattern(depth - 1));
+      if (chance(4))
+        return fmt::format("{{{}: {}}}", pick({"a", "2", "k1", "a_long_key_1"}),
+                           pattern(depth - 1));
       std::vector<std::string> items(below(4));
       for (std::string& item : items) item = pattern(depth - 1);
       if (chance(2)) items.emplace_back("..");
       return fmt::format("[{}]", fmt::join(items, ", "));
     }
-    if (chance(6)) return std::string(chance(2) ? leaf() : pick({"_", "_:actor", "_:ref", "_:bool", "_:string"}));
+    if (chance(6))
+      return std::string(chance(2) ? leaf()
+                                   : pick({"_", "_:actor", "_:ref", "_:bool", "_:string"}));
     if (chance(8)) return "^" + local(chance(2) ? i32 : any);
-    constexpr std::array<std::pair<Sort, const char*>, 7> kinds{
-        {{i64, ":int"}, {f64, ":float"}, {boolean, ":bool"}, {list, ":list"}, {map, ":map"}, {text, ":string"}, {any, ""}}};
+    constexpr std::array<std::pair<Sort, const char*>, 7> kinds{{{i64, ":int"},
+                                                                 {f64, ":float"},
+                                                                 {boolean, ":bool"},
+                                                                 {list, ":list"},
+                                                                 {map, ":map"},
+                                                                 {text, ":string"},
+                                                                 {any, ""}}};
     const auto [sort, kind] = kinds.at(std::min(below(12), kinds.size() - 1));
     std::string name = local(sort);
     if (std::find(bound_.begin(), bound_.end(), name) != bound_.end()) return "_";
@@ -223,47 +264,83 @@ class Generator {
   void expression(Sort sort, int depth) {
     if (depth <= 0 || chance(6)) {
       if (!chance(3)) return emit("load_{} {}", type_of(sort), local(sort));
-      return sort < list ? emit("const_{} {}", type_of(sort), constant(sort)) : emit("make {}", shape(sort, 2));
+      return sort < list ? emit("const_{} {}", type_of(sort), constant(sort))
+                         : emit("make {}", shape(sort, 2));
     }
     if (chance(8)) return call(sort, depth - 1);
     if (chance(12)) {
       const std::string yes = label();
       const std::string no = label();
       const std::string end = label();
-      return expand(fmt::format("<bool> cond_br {0}, {1} label {0} <T> br {2} label {1} <T> label {2}", yes, no, end), sort, depth - 1);
+      return expand(
+          fmt::format("<bool> cond_br {0}, {1} label {0} <T> br {2} label {1} <T> label {2}", yes,
+                      no, end),
+          sort, depth - 1);
     }
-    expand(chance(6) ? pick({"<T> <?> swap swap drop", "<?> <T> swap drop", "<T> dup drop", "<T> dup swap drop"}) : rule_for(sort), sort, depth - 1);
+    expand(chance(6) ? pick({"<T> <?> swap swap drop", "<?> <T> swap drop", "<T> dup drop",
+                             "<T> dup swap drop"})
+                     : rule_for(sort),
+           sort, depth - 1);
   }
 
   std::string_view rule_for(Sort sort) {
     if (sort < list && chance(6)) {
-      return chance(3) ? pick({"<scalar> <scalar> heap_alloc 2 const_u64 1 get_item store_# $raw_# load $raw_#",
-                               "const_u64 2 heap_reserve <scalar> heap_push dup heap_len swap heap_dealloc convert #",
+      return chance(3) ? pick({"<scalar> <scalar> heap_alloc 2 const_u64 1 get_item store_# $raw_# "
+                               "load $raw_#",
+                               "const_u64 2 heap_reserve <scalar> heap_push dup heap_len swap "
+                               "heap_dealloc convert #",
                                "const_u64 1 heap_reserve drop const_heap_ref 0 heap_len convert #"})
                        : "<scalar> convert #";
     }
     if (sort < list && sorts_ == sorts && chance(4)) {
-      if (sort == i64) return pick({"<list> len", "<map> len", "<text> len", "<any> <any> compare", "<text> <text> const_i64 0 find", "<i64> unbox i64", "<list> <i64> push pop swap drop unbox i64"});
-      if (sort == boolean) return pick({"<any> <any> equal", "<map> <text> has", "<list> <i32> has", "<bool> box unbox bool"});
-      if (sort == u64 || sort == f64) return pick({"<u32> box unbox #", "<u32> unbox #", "<T> box unbox #"});
+      if (sort == i64)
+        return pick({"<list> len", "<map> len", "<text> len", "<any> <any> compare",
+                     "<text> <text> const_i64 0 find", "<i64> unbox i64",
+                     "<list> <i64> push pop swap drop unbox i64"});
+      if (sort == boolean)
+        return pick(
+            {"<any> <any> equal", "<map> <text> has", "<list> <i32> has", "<bool> box unbox bool"});
+      if (sort == u64 || sort == f64)
+        return pick({"<u32> box unbox #", "<u32> unbox #", "<T> box unbox #"});
     }
     if (sort <= u64) {
       if (sort <= i64 && chance(12)) return "<T> neg_#";
-      return pick({"<T> <T> add_#", "<T> <T> sub_#", "<T> <T> mul_#", "<T> dup mul_#", "<T> <T> swap sub_#", "<T> <T> const_# 1 bitor_# div_#",
-                   "<T> <T> const_# 1 bitor_# rem_#", "<T> <const> div_#", "<T> <const> rem_#", "<T> <integer> shl_#", "<T> <integer> shr_#",
-                   "<T> <integer> rol_#", "<T> <integer> ror_#", "<T> <T> bitand_#", "<T> <T> bitor_#", "<T> <T> bitxor_#"});
+      return pick({"<T> <T> add_#", "<T> <T> sub_#", "<T> <T> mul_#", "<T> dup mul_#",
+                   "<T> <T> swap sub_#", "<T> <T> const_# 1 bitor_# div_#",
+                   "<T> <T> const_# 1 bitor_# rem_#", "<T> <const> div_#", "<T> <const> rem_#",
+                   "<T> <integer> shl_#", "<T> <integer> shr_#", "<T> <integer> rol_#",
+                   "<T> <integer> ror_#", "<T> <T> bitand_#", "<T> <T> bitor_#",
+                   "<T> <T> bitxor_#"});
     }
     if (sort == f64 && chance(4)) return pick({"<T> sqrt_f64", "<T> floor_f64", "<T> abs_f64"});
-    if (sort <= f64) return pick({"<T> <T> add_#", "<T> <T> sub_#", "<T> <T> mul_#", "<T> <T> div_#", "<T> <T> rem_#", "<T> neg_#"});
-    if (sort == boolean) return pick({"<bool> not", "<integer> not", "<bool> <integer> and", "<bool> <bool> or", "<integer> <bool> xor", "<compare>", "<compare>", "<compare>", "<compare>"});
-    if (sort == list) return pick({"<list> <any> push", "<list> <list> concat", "<list> sort", "<map> keys", "<list> <i32> <i32> slice", "<text> <text> split", "<text> from_json", "<list> dup push", "<list> <any> push const_i64 0 <any> put", "<list> <any> push pop drop"});
-    if (sort == map) return pick({"<map> <text> <any> put", "<map> <i64> <any> put", "<map> <text> remove", "<map> <map> concat"});
-    if (sort == text) return pick({"<text> <text> concat", "<any> to_json", "<text> make \",\" split <text> join", "<text> const_i64 1 <i32> slice", "const_string \"a constant\" box", "const_string \"s\" store $str load $str box"});
+    if (sort <= f64)
+      return pick({"<T> <T> add_#", "<T> <T> sub_#", "<T> <T> mul_#", "<T> <T> div_#",
+                   "<T> <T> rem_#", "<T> neg_#"});
+    if (sort == boolean)
+      return pick({"<bool> not", "<integer> not", "<bool> <integer> and", "<bool> <bool> or",
+                   "<integer> <bool> xor", "<compare>", "<compare>", "<compare>", "<compare>"});
+    if (sort == list)
+      return pick({"<list> <any> push", "<list> <list> concat", "<list> sort", "<map> keys",
+                   "<list> <i32> <i32> slice", "<text> <text> split", "<text> from_json",
+                   "<list> dup push", "<list> <any> push const_i64 0 <any> put",
+                   "<list> <any> push pop drop"});
+    if (sort == map)
+      return pick({"<map> <text> <any> put", "<map> <i64> <any> put", "<map> <text> remove",
+                   "<map> <map> concat"});
+    if (sort == text)
+      return pick({"<text> <text> concat", "<any> to_json", "<text> make \",\" split <text> join",
+                   "<text> const_i64 1 <i32> slice", "const_string \"a constant\" box",
+                   "const_string \"s\" store $str load $str box"});
     if (uses_host_ && chance(3)) {
-      return pick({"<any> <i32> invoke \"echo\", 2", "<any> syscall \"park\", 1", "<any> invoke_async \"echo\", 1 drop make sent", "<text> whereis", "<text> <any> cast box",
-                   "<text> <any> const_i64 5 request", "now_ms box", "const_i64 9 <any> send_after cancel_timer box"});
+      return pick({"<any> <i32> invoke \"echo\", 2", "<any> syscall \"park\", 1",
+                   "<any> invoke_async \"echo\", 1 drop make sent", "<text> whereis",
+                   "<text> <any> cast box", "<text> <any> const_i64 5 request", "now_ms box",
+                   "const_i64 9 <any> send_after cancel_timer box"});
     }
-    return pick({"<list>", "<map>", "<text>", "<i32> box", "<i64> box", "<list> <any> push const_i64 0 get", "<list> <any> push make 0 get", "<list> <i32> <any> get_or", "<map> <text> <any> get_or", "<map> make 7 <any> put const_i64 7 get"});
+    return pick({"<list>", "<map>", "<text>", "<i32> box", "<i64> box",
+                 "<list> <any> push const_i64 0 get", "<list> <any> push make 0 get",
+                 "<list> <i32> <any> get_or", "<map> <text> <any> get_or",
+                 "<map> make 7 <any> put const_i64 7 get"});
   }
 
   void expand(std::string_view rule, Sort made, int depth) {
@@ -288,8 +365,11 @@ class Generator {
       const std::string divisor = constant(made);
       return emit("const_{} {}", type_of(made), divisor == "0" && !chance(10) ? "3" : divisor);
     }
-    if (hole == "compare") return expand(fmt::format("<T> <T> {}_#", pick({"eq", "ne", "lt", "gt", "le", "ge"})), static_cast<Sort>(below(boolean)), depth);
-    auto sort = static_cast<Sort>(std::find(sort_names.begin(), sort_names.end(), hole) - sort_names.begin());
+    if (hole == "compare")
+      return expand(fmt::format("<T> <T> {}_#", pick({"eq", "ne", "lt", "gt", "le", "ge"})),
+                    static_cast<Sort>(below(boolean)), depth);
+    auto sort = static_cast<Sort>(std::find(sort_names.begin(), sort_names.end(), hole) -
+                                  sort_names.begin());
     if (hole == "T") sort = made;
     if (hole == "?") sort = some_sort();
     if (hole == "scalar") sort = static_cast<Sort>(below(list));
@@ -312,6 +392,8 @@ class Generator {
 
 }  // namespace
 
-std::string generate_program(std::uint64_t seed, bool uses_host) { return Generator(seed, uses_host).run(); }
+std::string generate_program(std::uint64_t seed, bool uses_host) {
+  return Generator(seed, uses_host).run();
+}
 
 }  // namespace hostel::test

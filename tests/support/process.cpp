@@ -38,7 +38,8 @@ Script::Script(const std::string& text) {
   posix_spawnattr_t attributes;
   posix_spawnattr_init(&attributes);
   posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
-  std::array<std::string, 3> words{"bash", "-c", "export PATH='" HOSTEL_BIN_DIR "':\"$PATH\"\n" + text};
+  std::array<std::string, 3> words{"bash", "-c",
+                                   "export PATH='" HOSTEL_BIN_DIR "':\"$PATH\"\n" + text};
   const std::array<char*, 4> arguments{words[0].data(), words[1].data(), words[2].data(), nullptr};
   const int error = posix_spawnp(&id_, "bash", &actions, &attributes, arguments.data(), environ);
   posix_spawn_file_actions_destroy(&actions);
@@ -65,7 +66,8 @@ std::string Script::read_line() const {
 std::string Script::read_all() const {
   std::string all;
   std::array<char, 4096> piece{};
-  for (ssize_t size = 0; (size = read(output_, piece.data(), piece.size())) > 0;) all.append(piece.data(), size);
+  for (ssize_t size = 0; (size = read(output_, piece.data(), piece.size())) > 0;)
+    all.append(piece.data(), size);
   return all;
 }
 

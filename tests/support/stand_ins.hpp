@@ -12,7 +12,8 @@ namespace hostel::test {
 class StandIns final : public Overseer, public HostCalls, public Mail {
  public:
   /// It suspends the fiber at one quantum in `suspends_one_in`, or never for 0.
-  explicit StandIns(const Budget& given, unsigned suspends_one_in = 0) : budget(given), suspends_one_in_(suspends_one_in) {}
+  explicit StandIns(const Budget& given, unsigned suspends_one_in = 0)
+      : budget(given), suspends_one_in_(suspends_one_in) {}
 
   Surroundings surroundings() { return {&budget, this, nullptr, this, this}; }
   heap::Heap empty_heap() { return {0, budget.heap_words, budget.heap_words, this}; }
@@ -25,12 +26,15 @@ class StandIns final : public Overseer, public HostCalls, public Mail {
   };
 
   TimePoint now() const override { return TimePoint(std::chrono::seconds(1)); }
-  bool should_suspend(TimePoint, std::int64_t) override { return suspends_one_in_ != 0 && random_() % suspends_one_in_ == 0; }
+  bool should_suspend(TimePoint, std::int64_t) override {
+    return suspends_one_in_ != 0 && random_() % suspends_one_in_ == 0;
+  }
   std::int64_t reserve_heap(std::int64_t words) override { return words; }
   Ref<Waker> waker() override { return &self(); }
   void report_host_fault(std::string_view) noexcept override {}
 
-  std::optional<Term> call(Context&, Door door, std::string_view, std::span<const Term> arguments, Later& later) override {
+  std::optional<Term> call(Context&, Door door, std::string_view, std::span<const Term> arguments,
+                           Later& later) override {
     std::vector<Term> copies(arguments.begin(), arguments.end());
     if (door == Door::binding) return Term::list_of(copies);
     later.reply()->finish(Term::list_of(copies));
@@ -42,7 +46,9 @@ class StandIns final : public Overseer, public HostCalls, public Mail {
     return *nobody;
   }
   Ref<Addressee> whereis(Word) override { return nullptr; }
-  bool post(Context& context, Delivery, Word, Word message) override { return context.copy_out(message).words() > 4; }
+  bool post(Context& context, Delivery, Word, Word message) override {
+    return context.copy_out(message).words() > 4;
+  }
   void request(Context& context, Word, Word message, Duration, TermCompletion completion) override {
     completion(PushToStack<heap::Parcel>(context.copy_out(message)));
   }

@@ -61,7 +61,8 @@ class Log::Sink final : public spdlog::sinks::base_sink<std::mutex> {
   std::string text_;
 };
 
-Log::Log() : sink_(std::make_shared<Sink>()), logger_(std::make_shared<spdlog::logger>("test", sink_)) {}
+Log::Log()
+    : sink_(std::make_shared<Sink>()), logger_(std::make_shared<spdlog::logger>("test", sink_)) {}
 
 std::string Log::text() const { return sink_->text(); }
 

@@ -11,10 +11,10 @@
 #include "hostel/core/json.hpp"
 
 /// Skips a test that needs the folder of public test files, unless this is CI, where it fails.
-#define REQUIRE_SHARED_FILES()                                                 \
-  if (::hostel::test::shared_folder().empty()) {                               \
-    ASSERT_EQ(std::getenv("CI"), nullptr) << "set HOSTEL_SHARED_DIR";          \
-    GTEST_SKIP() << "the folder of public test files is absent";               \
+#define REQUIRE_SHARED_FILES()                                        \
+  if (::hostel::test::shared_folder().empty()) {                      \
+    ASSERT_EQ(std::getenv("CI"), nullptr) << "set HOSTEL_SHARED_DIR"; \
+    GTEST_SKIP() << "the folder of public test files is absent";      \
   }
 
 namespace tl {
@@ -86,7 +86,8 @@ class Channel {
   /// Ends the test if nothing comes.
   T pop() {
     std::unique_lock lock(mutex_);
-    if (!has_value_.wait_for(lock, 60s, [&] { return !values_.empty(); })) throw std::runtime_error("nothing came");
+    if (!has_value_.wait_for(lock, 60s, [&] { return !values_.empty(); }))
+      throw std::runtime_error("nothing came");
     T value = std::move(values_.front());
     values_.pop_front();
     return value;

@@ -32,7 +32,8 @@ struct Toy {
 #elif defined(NO_OWNER)
   using Right = hostel::Device<"right", 2, &Toy::right, hostel::Route<Beep, Supplied>>;
 #elif defined(TWO_OWNERS)
-  using Right = hostel::Device<"right", 2, &Toy::right, hostel::Route<Beep, Supplied, Absorbed, Absorbed>>;
+  using Right =
+      hostel::Device<"right", 2, &Toy::right, hostel::Route<Beep, Supplied, Absorbed, Absorbed>>;
 #elif defined(SAME_CODE)
   using Right = hostel::Device<"right", 1, &Toy::right, Whole>;
 #elif defined(STANDARD_NAME)

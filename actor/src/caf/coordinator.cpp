@@ -24,7 +24,8 @@ class PlainLane final : public Lane {
 // One scheduling of a CAF actor that is not ours.
 class Coordinator::PlainJob final : public Job, public Runnable {
  public:
-  PlainJob(Coordinator& owner, caf::resumable* job) : Job{nullptr, owner.lane_.get(), this}, owner_(owner), job_(job) {}
+  PlainJob(Coordinator& owner, caf::resumable* job)
+      : Job{nullptr, owner.lane_.get(), this}, owner_(owner), job_(job) {}
 
   resume_result resume(caf::execution_unit* unit, std::size_t max_throughput) override {
     std::unique_lock lock(owner_.mutex_);
@@ -91,7 +92,8 @@ void Coordinator::work() {
   while (Job* job = turn.next_job()) {
     auto& runnable = static_cast<Runnable&>(*job->shell);
     runnable.intrusive_ptr_add_ref_impl();
-    if (runnable.resume(&unit, messages_in_a_turn) == caf::resumable::resume_later) turn.requeue(*job);
+    if (runnable.resume(&unit, messages_in_a_turn) == caf::resumable::resume_later)
+      turn.requeue(*job);
     runnable.intrusive_ptr_release_impl();
   }
 }

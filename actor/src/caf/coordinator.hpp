@@ -35,7 +35,8 @@ class Coordinator final : public caf::scheduler::abstract_coordinator {
   caf::detail::thread_safe_actor_clock clock_;
   std::thread clock_thread_;
   std::vector<std::thread> workers_;
-  std::mutex mutex_;  // Guards `is_stopping_`, so that no job is queued after the workers have gone.
+  std::mutex
+      mutex_;  // Guards `is_stopping_`, so that no job is queued after the workers have gone.
   bool is_stopping_ = false;
 };
 

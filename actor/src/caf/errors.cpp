@@ -23,7 +23,8 @@ Term context_of(const caf::error& error, caf::atom_value kind) {
 
 caf::error to_caf(const Error& error) {
   std::vector<Frame> trace;
-  for (const TraceFrame& frame : error.trace) trace.emplace_back(frame.function, frame.file, frame.line);
+  for (const TraceFrame& frame : error.trace)
+    trace.emplace_back(frame.function, frame.file, frame.line);
   std::vector<Term> parts{error.reason, error.message, to_term(trace)};
   if (error.detail) parts.push_back(*error.detail);
   return {static_cast<std::uint8_t>(static_cast<int>(error.category) + 1), error_kind,
@@ -34,9 +35,10 @@ Error from_caf(const caf::error& error) {
   const Term parts = context_of(error, error_kind);
   if (parts.kind() == Kind::list && error.code() <= category_count) {
     const std::string reason = parts[0].as_string().value_or("");
-    Error found({static_cast<Category>(error.code() - 1), reason}, parts[1].as_string().value_or(""),
-                parts.find(3));
-    for (auto& [function, file, line] : from_term<std::vector<Frame>>(parts[2]).value_or(std::vector<Frame>())) {
+    Error found({static_cast<Category>(error.code() - 1), reason},
+                parts[1].as_string().value_or(""), parts.find(3));
+    for (auto& [function, file, line] :
+         from_term<std::vector<Frame>>(parts[2]).value_or(std::vector<Frame>())) {
       found.trace.push_back({std::move(function), std::move(file), line});
     }
     return found;

@@ -24,8 +24,8 @@ void ForeignActor::hear(caf::mailbox_element_ptr element) {
 
 Process::Next ForeignActor::work(Turn& turn) {
   if (!std::exchange(is_watching_, true)) {
-    target_->get()->attach(
-        caf::default_attachable::make_monitor(target_->address(), ProcessShell::of(*this)->address()));
+    target_->get()->attach(caf::default_attachable::make_monitor(
+        target_->address(), ProcessShell::of(*this)->address()));
   }
   while (const EnvelopePtr envelope = has_exited() ? nullptr : receive()) {
     forward(*envelope);
@@ -81,7 +81,8 @@ void ForeignActor::handle(const caf::mailbox_element& element) {
   } else if (content.empty() || content.match_elements<Term>()) {
     call.mapped()->finish(content.empty() ? Term() : content.get_as<Term>(0));
   } else {
-    call.mapped()->finish(failure(errors::bad_return, "a CAF actor must answer with one hostel::Term"));
+    call.mapped()->finish(
+        failure(errors::bad_return, "a CAF actor must answer with one hostel::Term"));
   }
 }
 

@@ -20,39 +20,44 @@ namespace {
 // A name could come to mean anything, so without TLS only the one for loopback is taken.
 Result<std::string> check_address(const System& system, const std::string& host) {
   if (NoBlocking::is_active()) return NoBlocking::refusal();
-  if (!system.network()) return failure(errors::bad_spec, "set RuntimeOptions::network to reach other nodes");
+  if (!system.network())
+    return failure(errors::bad_spec, "set RuntimeOptions::network to reach other nodes");
   if (system.network()->tls) return host;
   if (host == "localhost") return "127.0.0.1";
   boost::system::error_code not_an_address;
   if (boost::asio::ip::make_address(host, not_an_address).is_loopback()) return host;
   return failure(errors::bad_spec,
-                 fmt::format("{} is not a loopback address, so NetworkOptions::tls is required", printable(host)));
+                 fmt::format("{} is not a loopback address, so NetworkOptions::tls is required",
+                             printable(host)));
 }
 
-Failure unreachable(System& system, std::string_view what, const std::string& host, std::uint16_t port,
-                    const caf::error& error) {
-  return failure(errors::noconnection, fmt::format("cannot {} {}:{}: {}", what, printable(host), port,
-                                                   printable(system.caf().render(error))));
+Failure unreachable(System& system, std::string_view what, const std::string& host,
+                    std::uint16_t port, const caf::error& error) {
+  return failure(errors::noconnection, fmt::format("cannot {} {}:{}: {}", what, printable(host),
+                                                   port, printable(system.caf().render(error))));
 }
 
 }  // namespace
 
 Result<> check_network(const NetworkOptions& network) {
-  if (network.heartbeat.count() <= 0) return failure(errors::bad_spec, "`heartbeat` must be above zero");
+  if (network.heartbeat.count() <= 0)
+    return failure(errors::bad_spec, "`heartbeat` must be above zero");
   if (!network.tls) return {};
-  const std::unique_ptr<SSL_CTX, decltype(&SSL_CTX_free)> context(SSL_CTX_new(TLS_method()), SSL_CTX_free);
+  const std::unique_ptr<SSL_CTX, decltype(&SSL_CTX_free)> context(SSL_CTX_new(TLS_method()),
+                                                                  SSL_CTX_free);
   if (!context) return Failure(out_of_memory_error());
   SSL_CTX_set_default_passwd_cb(context.get(), [](char*, int, int, auto*) { return 0; });
   const auto& [certificate, key, authority] = *network.tls;
   const char* bad =
-      SSL_CTX_use_certificate_chain_file(context.get(), certificate.c_str()) != 1     ? "certificate"
+      SSL_CTX_use_certificate_chain_file(context.get(), certificate.c_str()) != 1 ? "certificate"
       : SSL_CTX_use_PrivateKey_file(context.get(), key.c_str(), SSL_FILETYPE_PEM) != 1 ? "key"
       : SSL_CTX_load_verify_locations(context.get(), authority.c_str(), nullptr) != 1  ? "authority"
                                                                                        : nullptr;
   ERR_clear_error();
   if (bad == nullptr) return {};
-  return failure(errors::bad_spec,
-                 fmt::format("the TLS `{}` is missing, is not PEM, or does not suit the others", bad));
+  return failure(
+      errors::bad_spec,
+      fmt::format("the TLS `{}` is missing, is not PEM, or does not suit the others", bad));
 }
 
 void add_network(const NetworkOptions& network, caf::actor_system_config& config) {
@@ -74,9 +79,10 @@ Result<std::uint16_t> publish(const Runtime& runtime, const PublishOptions& opti
   const Result<Actor> directory = start_directory(*runtime.kernel(), options.scope);
   if (!directory) return Failure(directory.error());
   const caf::actor actor = to_caf(*directory);
-  const auto port = system.network()->tls
-                        ? caf::openssl::publish(actor, options.port, host->c_str(), true)
-                        : system.caf().middleman().publish(actor, options.port, host->c_str(), true);
+  const auto port =
+      system.network()->tls
+          ? caf::openssl::publish(actor, options.port, host->c_str(), true)
+          : system.caf().middleman().publish(actor, options.port, host->c_str(), true);
   if (port) return *port;
   directory->kill();
   return unreachable(system, "listen on", options.host, options.port, port.error());
@@ -86,8 +92,9 @@ Result<Node> Node::connect(const Runtime& runtime, const std::string& host, std:
   System& system = System::of(*runtime.kernel());
   const auto address = check_address(system, host);
   if (!address) return Failure(address.error());
-  const auto directory = system.network()->tls ? caf::openssl::remote_actor(system.caf(), *address, port)
-                                               : system.caf().middleman().remote_actor(*address, port);
+  const auto directory = system.network()->tls
+                             ? caf::openssl::remote_actor(system.caf(), *address, port)
+                             : system.caf().middleman().remote_actor(*address, port);
   if (!directory) return unreachable(system, "connect to", host, port, directory.error());
   return Node(from_caf(runtime, *directory));
 }

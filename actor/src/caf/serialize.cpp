@@ -71,12 +71,14 @@ caf::error write(caf::serializer& sink, const Term& term, int depth) {
 caf::error read(caf::deserializer& source, Term& term, int depth);
 
 caf::error read_actor(caf::deserializer& source, Term& term) {
-  Kernel* kernel = source.context() != nullptr ? System::kernel_of(source.context()->system()) : nullptr;
+  Kernel* kernel =
+      source.context() != nullptr ? System::kernel_of(source.context()->system()) : nullptr;
   caf::strong_actor_ptr actor;
   if (kernel == nullptr) return caf::sec::no_context;
   if (auto error = source(actor)) return error;
   // While the runtime is going, its system may be too.
-  Ref<Endpoint> endpoint = actor && !kernel->is_closing() ? System::of(*kernel).process_of(actor) : nullptr;
+  Ref<Endpoint> endpoint =
+      actor && !kernel->is_closing() ? System::of(*kernel).process_of(actor) : nullptr;
   if (!endpoint) endpoint = make_ref<Departed>(*kernel);
   term = Term::actor_of(*endpoint);
   return {};
@@ -93,7 +95,8 @@ caf::error read_string(caf::deserializer& source, Word size, Term& term) {
   return {};
 }
 
-caf::error read_container(caf::deserializer& source, bool is_map, Word size, Term& term, int depth) {
+caf::error read_container(caf::deserializer& source, bool is_map, Word size, Term& term,
+                          int depth) {
   if (depth >= deepest) return malformed();
   std::vector<Term> items;
   std::vector<Term::Entry> entries;
@@ -103,7 +106,8 @@ caf::error read_container(caf::deserializer& source, bool is_map, Word size, Ter
       if (auto error = read(source, key, depth + 1)) return error;
       if (!heap::is_key(key.word())) return malformed();
     }
-    if (auto error = read(source, is_map ? entries.back().second : items.emplace_back(), depth + 1)) return error;
+    if (auto error = read(source, is_map ? entries.back().second : items.emplace_back(), depth + 1))
+      return error;
   }
   term = is_map ? Term::map_of(std::move(entries)) : Term::list_of(items);
   return {};

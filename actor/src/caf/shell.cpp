@@ -19,9 +19,11 @@ class Response final : public Pending {
 
  private:
   void complete(Result<Term>&& result) noexcept override {
-    std::exchange(to_, nullptr)->enqueue(
-        std::move(from_), id_,
-        result ? caf::make_message(std::move(*result)) : caf::make_message(to_caf(result.error())), nullptr);
+    std::exchange(to_, nullptr)
+        ->enqueue(std::move(from_), id_,
+                  result ? caf::make_message(std::move(*result))
+                         : caf::make_message(to_caf(result.error())),
+                  nullptr);
   }
 
   caf::strong_actor_ptr from_;
@@ -40,7 +42,8 @@ caf::strong_actor_ptr ProcessShell::of(Process& process) {
 }
 
 void ProcessShell::enqueue(caf::mailbox_element_ptr element, caf::execution_unit*) {
-  if (auto* foreign = dynamic_cast<ForeignActor*>(process_.get())) return foreign->hear(std::move(element));
+  if (auto* foreign = dynamic_cast<ForeignActor*>(process_.get()))
+    return foreign->hear(std::move(element));
   const caf::type_erased_tuple& content = element->content();
   const Actor actor(*process_);
   if (element->mid.is_request() && element->sender) {
@@ -72,7 +75,8 @@ caf::resumable::resume_result ProcessShell::resume(caf::execution_unit*, std::si
 }
 
 void ProcessShell::close(const Exit& exit) noexcept {
-  insist([&] { cleanup(exit.reason == "normal" ? caf::error() : exit_error(exit.reason), nullptr); });
+  insist(
+      [&] { cleanup(exit.reason == "normal" ? caf::error() : exit_error(exit.reason), nullptr); });
   intrusive_ptr_release(ctrl());
 }
 

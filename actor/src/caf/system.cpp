@@ -15,7 +15,8 @@ Result<std::unique_ptr<Backend>> Backend::start(Kernel& kernel, const RuntimeOpt
   });
 }
 
-System::System(Kernel& kernel, const RuntimeOptions& options) : kernel_(kernel), network_(options.network) {
+System::System(Kernel& kernel, const RuntimeOptions& options)
+    : kernel_(kernel), network_(options.network) {
   config_.add_message_type<Term>("hostel::Term");
   if (network_) add_network(*network_, config_);
   if (options.caf && options.caf->configure) options.caf->configure(config_);
@@ -54,18 +55,22 @@ void System::forget(const caf::strong_actor_ptr& foreign) {
   foreign_.erase(foreign.get());
 }
 
-caf::actor_system& caf_system(const Runtime& runtime) { return System::of(*runtime.kernel()).caf(); }
+caf::actor_system& caf_system(const Runtime& runtime) {
+  return System::of(*runtime.kernel()).caf();
+}
 
 caf::actor to_caf(const Actor& actor) {
   const Ref<Process> process = actor ? actor.endpoint()->current() : nullptr;
   if (!process) return nullptr;
   auto* foreign = dynamic_cast<ForeignActor*>(process.get());
-  return caf::actor_cast<caf::actor>(foreign != nullptr ? foreign->target() : ProcessShell::of(*process));
+  return caf::actor_cast<caf::actor>(foreign != nullptr ? foreign->target()
+                                                        : ProcessShell::of(*process));
 }
 
 Actor from_caf(const Runtime& runtime, const caf::actor& actor) {
   if (!actor) return {};
-  const auto process = System::of(*runtime.kernel()).process_of(caf::actor_cast<caf::strong_actor_ptr>(actor));
+  const auto process =
+      System::of(*runtime.kernel()).process_of(caf::actor_cast<caf::strong_actor_ptr>(actor));
   return process ? Actor(*process) : Actor();
 }
 

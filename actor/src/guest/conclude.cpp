@@ -16,7 +16,8 @@ Word only_term(const sst::Fiber& fiber) {
 
 void Guest::conclude() {
   if (extras_ && extras_->init_deadline) std::exchange(extras_->init_deadline, nullptr)->cancel();
-  if (progress_.state == Progress::State::faulted) return conclude_with_fault(callback_->take_error());
+  if (progress_.state == Progress::State::faulted)
+    return conclude_with_fault(callback_->take_error());
   if (callback_->hook == Hook::terminate) {
     callback_.reset();
     return end(std::move(*std::exchange(extras_->ending, nullptr)), false);
@@ -73,7 +74,8 @@ void Guest::conclude_with_fault(Error error) {
     extras_->upgrade.reset();
     answer(Failure(std::move(error)));
   } else {
-    const bool runs_terminate = hook != Hook::init && hook != Hook::terminate && !error.is(errors::ceiling);
+    const bool runs_terminate =
+        hook != Hook::init && hook != Hook::terminate && !error.is(errors::ceiling);
     crash(std::move(error), runs_terminate);
   }
 }

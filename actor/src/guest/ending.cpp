@@ -22,8 +22,9 @@ std::string Guest::title() {
 void Guest::report(const Error& error) {
   launch_->tally->add_fault(error.category);
   ActorInfo about = Process::info();
-  CrashReport crash{std::chrono::system_clock::now(), std::move(about.name.empty() ? about.child_id : about.name), std::move(about.scope),
-                    launch_->grant.program.name(), error};
+  CrashReport crash{std::chrono::system_clock::now(),
+                    std::move(about.name.empty() ? about.child_id : about.name),
+                    std::move(about.scope), launch_->grant.program.name(), error};
   crash.error.detail.reset();
   if (logger().should_log(spdlog::level::err)) {
     logger().error("{} crashed: {}", title(), to_string(crash.error));
@@ -50,7 +51,9 @@ void Guest::crash(Error error, bool runs_terminate) {
 
 void Guest::die(Term reason) {
   const bool is_late = extras_ && extras_->init_deadline && !extras_->init_deadline->cancel();
-  Ending ending{{reason}, is_late ? failure(errors::timeout, "init did not return by its deadline") : Failure(stopped_error(reason))};
+  Ending ending{{reason},
+                is_late ? failure(errors::timeout, "init did not return by its deadline")
+                        : Failure(stopped_error(reason))};
   if (extras_ && extras_->ending) ending.answer = std::move(extras_->ending->answer);
   callback_.reset();
   end(std::move(ending), false);
@@ -82,7 +85,9 @@ void Guest::end(Ending ending, bool runs_terminate) {
   if (stop_.stop_possible()) stop_.request_stop();
 
   exit(ending.exit, std::exchange(asker_, nullptr), std::move(ending.answer));
-  if (extras) extras->deferred.fail_all([&] { return stopped_error(ending.exit.reason); }, kernel().open_calls);
+  if (extras)
+    extras->deferred.fail_all([&] { return stopped_error(ending.exit.reason); },
+                              kernel().open_calls);
   // A handle or a term may keep this object for long, but not its spec's callables.
   std::shared_ptr<const Launch> freed_after_lock;
   const std::lock_guard lock(tenant().mutex);

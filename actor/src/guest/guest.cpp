@@ -15,7 +15,9 @@ constexpr unsigned most_continuations_past_stop = 8;
 
 }  // namespace
 
-Ref<Process> make_guest(std::shared_ptr<const Launch> launch) { return make_ref<Guest>(std::move(launch)); }
+Ref<Process> make_guest(std::shared_ptr<const Launch> launch) {
+  return make_ref<Guest>(std::move(launch));
+}
 
 Result<> spawn_guest(Process& guest, const Term& argument, TimeLimit deadline, Ref<Reply> started,
                      Registration registration) {
@@ -122,7 +124,8 @@ bool Guest::has_due_work() {
     }
   }
   // A rate holds guest code only: not a stop, a start or an upgrade, which have deadlines.
-  if (!continues && next != nullptr && (next->kind == Envelope::Kind::stop || next->reply != nullptr) &&
+  if (!continues && next != nullptr &&
+      (next->kind == Envelope::Kind::stop || next->reply != nullptr) &&
       next->kind != Envelope::Kind::call) {
     return true;
   }
@@ -133,7 +136,8 @@ bool Guest::has_due_work() {
 
 void Guest::take_next() {
   if (extras_ && extras_->continuation != heap::absent) {
-    if (!mailbox().has_stop() || ++extras_->continuations_past_stop <= most_continuations_past_stop) {
+    if (!mailbox().has_stop() ||
+        ++extras_->continuations_past_stop <= most_continuations_past_stop) {
       return run_hook(Hook::handle_continue, std::exchange(extras_->continuation, heap::absent));
     }
     const Envelope* stop = mailbox().front();
@@ -157,7 +161,8 @@ void Guest::handle(Envelope& envelope) {
     if (callback != nullptr) start({callback->adopt(std::move(envelope.message)), lend_state()});
   } else if (Callback* callback = prepare(Hook::handle_call)) {
     callback->from = unique_id();
-    start({callback->adopt(std::move(envelope.message)), heap::from_ref(callback->from), lend_state()});
+    start({callback->adopt(std::move(envelope.message)), heap::from_ref(callback->from),
+           lend_state()});
   }
 }
 
@@ -170,11 +175,13 @@ void Guest::handle_expected(std::uint64_t ref, Result<Term>&& message) {
   }
   ledger_.release(entry.message);
   if (entry.is_cancelled) return;
-  auto parcel = message.and_then([&](const Term& term) { return heap::Parcel::of(term, message_words()); });
+  auto parcel =
+      message.and_then([&](const Term& term) { return heap::Parcel::of(term, message_words()); });
   // Another actor chose the reason, and must not be able to fault this one with its size.
   if (!parcel && entry.kind == Expectations::Entry::Kind::monitor) {
     const Term& down = *message;
-    parcel = heap::Parcel::of(list(down[0], down[1], down[2], parcel.error().reason), Budget::no_limit);
+    parcel =
+        heap::Parcel::of(list(down[0], down[1], down[2], parcel.error().reason), Budget::no_limit);
   }
   if (!parcel) return crash(std::move(parcel.error()), true);
   Envelope envelope(Envelope::Kind::notice, std::move(*parcel));
@@ -214,7 +221,8 @@ Result<Pin> Guest::pin(const Launch& launch) {
 
 void Guest::begin_init(Envelope& envelope, TimeLimit deadline) {
   if (seat() != nullptr) pin_ = seat()->take_pin();
-  Result<> ready = pin_ ? Result<>() : pin(*launch_).map([&](Pin taken) { pin_ = std::move(taken); });
+  Result<> ready =
+      pin_ ? Result<>() : pin(*launch_).map([&](Pin taken) { pin_ = std::move(taken); });
   if (ready) ready = make_machine(launch_->grant, machine_);
   if (!ready) return crash(std::move(ready.error()), false);
   Callback& callback = *prepare(Hook::init);
@@ -228,17 +236,19 @@ void Guest::begin_init(Envelope& envelope, TimeLimit deadline) {
 
 void Guest::begin_upgrade(Envelope& envelope, const Program& program) {
   auto upgrade = std::make_unique<Upgrade>();
-  const bool keeps_machine = program.module().machine() == launch_->grant.program.module().machine();
-  Result<> ready =
-      prepare_launch(kernel(), launch_->grant.spec, program)
-          .and_then([&](std::shared_ptr<const Launch> launch) {
-            upgrade->launch = std::move(launch);
-            return pin(*upgrade->launch);
-          })
-          .and_then([&](Pin taken) {
-            upgrade->pin = std::move(taken);
-            return keeps_machine ? Result<>() : make_machine(upgrade->launch->grant, upgrade->machine);
-          });
+  const bool keeps_machine =
+      program.module().machine() == launch_->grant.program.module().machine();
+  Result<> ready = prepare_launch(kernel(), launch_->grant.spec, program)
+                       .and_then([&](std::shared_ptr<const Launch> launch) {
+                         upgrade->launch = std::move(launch);
+                         return pin(*upgrade->launch);
+                       })
+                       .and_then([&](Pin taken) {
+                         upgrade->pin = std::move(taken);
+                         return keeps_machine
+                                    ? Result<>()
+                                    : make_machine(upgrade->launch->grant, upgrade->machine);
+                       });
   if (!ready) {
     upgrade.reset();
     return answer(Failure(std::move(ready.error())));
@@ -255,8 +265,10 @@ void Guest::begin_upgrade(Envelope& envelope, const Program& program) {
 void Guest::report_state() {
   Meter free;
   answer(catch_fault([&] {
-    const std::int64_t limit = std::min(launch_->grant.budget.heap_words, Policy().message_words.count());
-    return heap::Parcel::copy(state_, std::max(limit, message_words()), Category::output, free).into_term();
+    const std::int64_t limit =
+        std::min(launch_->grant.budget.heap_words, Policy().message_words.count());
+    return heap::Parcel::copy(state_, std::max(limit, message_words()), Category::output, free)
+        .into_term();
   }));
 }
 

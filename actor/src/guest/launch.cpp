@@ -33,10 +33,12 @@ Result<> find_hooks(Launch& launch) {
     const auto function = launch.functions[i] = program.module().find_function(hooks[i].name);
     if (!function) continue;
     const sst::Signature& signature = program.module().signature(*function);
-    const bool returns_well = signature.results == std::vector{Type::term} || static_cast<Hook>(i) == Hook::terminate;
+    const bool returns_well =
+        signature.results == std::vector{Type::term} || static_cast<Hook>(i) == Hook::terminate;
     if (!returns_well || signature.parameters != std::vector(hooks[i].arity, Type::term)) {
-      return failure(errors::bad_signature, fmt::format("in {}, a callback must be {}",
-                                                        printable(program.name()), heading_of(hooks[i])));
+      return failure(errors::bad_signature,
+                     fmt::format("in {}, a callback must be {}", printable(program.name()),
+                                 heading_of(hooks[i])));
     }
   }
   return launch.function_of(Hook::init) ? Result<>() : Failure(launch.missing(Hook::init));
@@ -68,8 +70,12 @@ Result<std::shared_ptr<const Launch>> prepare_launch(Kernel& kernel, const Spec&
   const Result<Ref<Tenant>> tenant = kernel.tenant_of(grant->scope);
   if (!tenant) return Failure(tenant.error());
   const sst::Module& module = program.module();
-  Launch launch{std::move(*grant), *tenant, nullptr, MailboxLimits(spec.policy),
-                !module.imports().empty() || module.machine().has_host_devices(), {}};
+  Launch launch{std::move(*grant),
+                *tenant,
+                nullptr,
+                MailboxLimits(spec.policy),
+                !module.imports().empty() || module.machine().has_host_devices(),
+                {}};
   if (auto found = find_hooks(launch); !found) return Failure(std::move(found.error()));
   launch.tally = &launch.tenant->tally_of(program.name());
   const auto shared = std::make_shared<const Launch>(std::move(launch));

@@ -30,7 +30,8 @@ struct Launch {
   ProgramTally* tally;
   MailboxLimits limits;
   bool calls_host;
-  std::array<std::optional<std::uint32_t>, static_cast<std::size_t>(Hook::code_change) + 1> functions;
+  std::array<std::optional<std::uint32_t>, static_cast<std::size_t>(Hook::code_change) + 1>
+      functions;
 };
 
 }  // namespace hostel

@@ -14,11 +14,11 @@ using Expected = Expectations::Entry::Kind;
 
 // Another actor chose the reply, and must not be able to fault this one with its size.
 PushToStack<heap::Parcel> to_answer_pair(Result<Term>&& result, std::int64_t limit) {
-  auto parcel = std::move(result).and_then([&](const Term& reply) { return heap::Parcel::of(reply, limit); });
+  auto parcel =
+      std::move(result).and_then([&](const Term& reply) { return heap::Parcel::of(reply, limit); });
   if (parcel) return heap::Parcel::pair(heap::short_string("ok"), std::move(*parcel));
   const Term reason(parcel.error().reason);
-  return heap::Parcel::pair(heap::short_string("error"),
-                            heap::Parcel::unchecked(reason.word()));
+  return heap::Parcel::pair(heap::short_string("error"), heap::Parcel::unchecked(reason.word()));
 }
 
 }  // namespace
@@ -71,14 +71,16 @@ void Callback::reply(Context& context, std::uint64_t call, Word value) {
   Term answer = context.copy_out(value).into_term();
   list_call();
   Turn::current()->leave_host_code();
-  if (const Ref<Reply> caller = guest_.kernel().open_calls.take(call)) caller->finish(std::move(answer));
+  if (const Ref<Reply> caller = guest_.kernel().open_calls.take(call))
+    caller->finish(std::move(answer));
 }
 
 std::uint64_t Callback::send_after(Context& context, Duration delay, Word message) {
   const std::uint64_t ref = unique_id();
-  const Ref<Timer> timer =
-      make_timer(guest_.kernel(), [guest = Ref<Guest>(&guest_), ref] { guest->fulfil(ref, Term()); });
-  Expectations::Entry& entry = guest_.extras().expected.add(ref, Expected::timer, context.account.heap);
+  const Ref<Timer> timer = make_timer(
+      guest_.kernel(), [guest = Ref<Guest>(&guest_), ref] { guest->fulfil(ref, Term()); });
+  Expectations::Entry& entry =
+      guest_.extras().expected.add(ref, Expected::timer, context.account.heap);
   entry.message = heap::retain(message);
   entry.tie = timer;
   timer->start_after(delay);
@@ -97,7 +99,8 @@ std::uint64_t Callback::monitor(Context& context, Word to) {
     guest->fulfil(ref, list("down", Term::adopt(heap::from_ref(ref)), who, exit.reason));
   };
   // A name that nobody has is copied into the message, so it is counted meanwhile too.
-  Expectations::Entry& entry = guest_.extras().expected.add(ref, Expected::monitor, context.account.heap);
+  Expectations::Entry& entry =
+      guest_.extras().expected.add(ref, Expected::monitor, context.account.heap);
   if (!target) {
     entry.message = heap::make_string(who.bytes(), context.account);
     tell({"noproc"});

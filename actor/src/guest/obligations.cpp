@@ -11,7 +11,8 @@ Expectations::Entry& Expectations::add(std::uint64_t ref, Entry::Kind kind, heap
 
 bool Expectations::cancel(std::uint64_t ref, Entry::Kind kind, heap::Heap& heap) noexcept {
   const auto found = entries_.find(ref);
-  if (found == entries_.end() || found->second.kind != kind || found->second.is_cancelled) return false;
+  if (found == entries_.end() || found->second.kind != kind || found->second.is_cancelled)
+    return false;
   Entry& entry = found->second;
   entry.is_cancelled = true;
   if (entry.tie && entry.tie->cancel()) heap.release(take(ref, heap).message);

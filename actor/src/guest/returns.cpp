@@ -74,7 +74,8 @@ std::string_view forms_of(Hook hook) {
 Return read_return(Hook hook, Word value) {
   Return found;
   if (!read_form(hook, value, found)) {
-    raise_fault(errors::bad_return, fmt::format("@{} must return {}", name_of(hook), forms_of(hook)));
+    raise_fault(errors::bad_return,
+                fmt::format("@{} must return {}", name_of(hook), forms_of(hook)));
   }
   return found;
 }

@@ -16,12 +16,16 @@ constexpr std::uintptr_t closed = 4;
 constexpr int word_bits = 38;
 constexpr std::uint64_t one_message = std::uint64_t{1} << word_bits;
 
-std::int64_t messages_of(std::uint64_t load) { return static_cast<std::int64_t>(load >> word_bits); }
+std::int64_t messages_of(std::uint64_t load) {
+  return static_cast<std::int64_t>(load >> word_bits);
+}
 std::int64_t words_of(std::uint64_t load) { return static_cast<std::int64_t>(load % one_message); }
 
 // What a mailbox costs its scope, envelopes included. In steps, so that most messages leave the
 // scope's shared count alone.
-std::int64_t cost_of(std::uint64_t load) { return (words_of(load) + 8 * messages_of(load)) / 64 * 64; }
+std::int64_t cost_of(std::uint64_t load) {
+  return (words_of(load) + 8 * messages_of(load)) / 64 * 64;
+}
 
 Envelope* stack_of(std::uintptr_t head) {
   return head == idle ? nullptr : std::bit_cast<Envelope*>(head & ~notified);
@@ -32,7 +36,8 @@ Envelope* stack_of(std::uintptr_t head) {
 Failure to_failure(Refusal refusal) {
   switch (refusal) {
     case Refusal::too_large:
-      return failure(errors::input_too_large, "the message is larger than the actor's message_words");
+      return failure(errors::input_too_large,
+                     "the message is larger than the actor's message_words");
     case Refusal::mailbox_full:
       return failure(errors::mailbox_full, "the actor's mailbox is full; try again later");
     case Refusal::scope_full:
@@ -50,7 +55,8 @@ void Envelope::bounce(EnvelopePtr self) noexcept {
 MailboxLimits::MailboxLimits(const Policy& policy)
     : words(std::min(policy.mailbox_words.count(), heap::max_heap_words)),
       message_words(policy.message_words.count()),
-      messages(static_cast<std::int32_t>(std::min<std::int64_t>(policy.mailbox_messages.count(), 1 << 25))) {}
+      messages(static_cast<std::int32_t>(
+          std::min<std::int64_t>(policy.mailbox_messages.count(), 1 << 25))) {}
 
 Refusal Mailbox::admit(std::int64_t words, ScopeAccount& scope) noexcept {
   if (words > limits_.message_words) return Refusal::too_large;
@@ -112,8 +118,9 @@ void Mailbox::take(std::uintptr_t replacement) noexcept {
 EnvelopePtr Mailbox::pop(ScopeAccount& scope) noexcept {
   EnvelopePtr envelope = collected_.pop();
   if (envelope && envelope->is_counted()) popped_ += one_message + envelope->message.words();
-  if (popped_ != 0 && (collected_.front() == nullptr || messages_of(popped_) > limits_.messages / 1024 ||
-                       words_of(popped_) > limits_.words / 1024)) {
+  if (popped_ != 0 &&
+      (collected_.front() == nullptr || messages_of(popped_) > limits_.messages / 1024 ||
+       words_of(popped_) > limits_.words / 1024)) {
     unload(std::exchange(popped_, 0), scope);
   }
   return envelope;

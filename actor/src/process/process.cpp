@@ -35,9 +35,10 @@ Result<> Process::spawn(Registration registration) {
     if (kernel().is_closing()) return Kernel::closing_failure();
     if (account.is_closed) return scope_closed_failure(tenant_->scope);
     if (account.actors >= account.max_actors) {
-      return failure(errors::max_actors,
-                     fmt::format("the scope `{}` already has {} actors; stop some or raise max_actors",
-                                 printable(account.name()), account.actors.load()));
+      return failure(
+          errors::max_actors,
+          fmt::format("the scope `{}` already has {} actors; stop some or raise max_actors",
+                      printable(account.name()), account.actors.load()));
     }
     if (!registration.name.empty()) {
       auto name = tenant_->take_name(registration.name, *this);
@@ -47,7 +48,8 @@ Result<> Process::spawn(Registration registration) {
     try {
       shell = &kernel().backend->make_shell(*this);
     } catch (const std::bad_alloc&) {
-      if (name_ != nullptr) tenant_->names.erase(tenant_->names.find(*std::exchange(name_, nullptr)));
+      if (name_ != nullptr)
+        tenant_->names.erase(tenant_->names.find(*std::exchange(name_, nullptr)));
       return Failure(out_of_memory_error());
     }
     seat_ = registration.seat;
@@ -131,9 +133,7 @@ bool Process::run(Turn& turn) noexcept {
   }
 }
 
-EnvelopePtr Process::receive() {
-  return mailbox_.pop(tenant_->account());
-}
+EnvelopePtr Process::receive() { return mailbox_.pop(tenant_->account()); }
 
 bool Process::is_over(Turn& turn) const {
   constexpr std::int64_t work_of_message = 40;

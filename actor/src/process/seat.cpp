@@ -5,7 +5,8 @@
 
 namespace hostel {
 
-Seat::Seat(Kernel& kernel, std::shared_ptr<const Launch> launch, std::string child_id, std::string name)
+Seat::Seat(Kernel& kernel, std::shared_ptr<const Launch> launch, std::string child_id,
+           std::string name)
     : tenant_(launch ? launch->tenant : kernel.system_tenant()),
       child_id_(std::move(child_id)),
       name_(std::move(name)),
@@ -28,8 +29,10 @@ Refusal Seat::hold(EnvelopePtr& envelope) noexcept {
     waiting_messages_ += sign;
     waiting_words_ += sign * each.message.words();
   };
-  while (waiting_.front() != nullptr && waiting_.front()->reply->finished()) count(*waiting_.pop(), -1);
-  if (waiting_messages_ >= limits_.messages || waiting_words_ + envelope->message.words() > limits_.words) {
+  while (waiting_.front() != nullptr && waiting_.front()->reply->finished())
+    count(*waiting_.pop(), -1);
+  if (waiting_messages_ >= limits_.messages ||
+      waiting_words_ + envelope->message.words() > limits_.words) {
     return Refusal::mailbox_full;
   }
   count(*envelope, 1);
@@ -43,7 +46,8 @@ Ref<Process> Seat::current() {
 }
 
 ActorInfo Seat::describe() const {
-  return {.name = name_, .scope = tenant_->scope.name(), .restarts = restarts_, .child_id = child_id_};
+  return {
+      .name = name_, .scope = tenant_->scope.name(), .restarts = restarts_, .child_id = child_id_};
 }
 
 ActorInfo Seat::info() {
@@ -66,7 +70,8 @@ Result<> Seat::open(Returns returns) {
   const std::lock_guard lock(mutex_);
   if (!is_open_ && !name_.empty()) {
     const std::lock_guard names(tenant_->mutex);
-    if (auto taken = tenant_->take_name(name_, *this); !taken) return Failure(std::move(taken.error()));
+    if (auto taken = tenant_->take_name(name_, *this); !taken)
+      return Failure(std::move(taken.error()));
   }
   is_open_ = true;
   returns_ = returns;
@@ -135,7 +140,8 @@ void Seat::set_launch(std::shared_ptr<const Launch> launch) {
 void Seat::keep(Pin& pin, const Exit& exit) {
   const bool has_crashed = !exit.is_orderly();
   const std::lock_guard lock(mutex_);
-  const bool returns = returns_ == Returns::always || (returns_ == Returns::after_crash && has_crashed);
+  const bool returns =
+      returns_ == Returns::always || (returns_ == Returns::after_crash && has_crashed);
   if (returns && is_open_ && !is_scope_closed()) pin_ = std::move(pin);
 }
 

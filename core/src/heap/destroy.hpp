@@ -5,7 +5,8 @@
 namespace hostel::heap {
 
 /// Frees `root` and each node beneath it for which `drop` says that the last reference went.
-/// Returns the words freed. Dead nodes wait in a list through their own `size`, so any depth is safe.
+/// Returns the words freed. Dead nodes wait in a list through their own `size`, so any depth is
+/// safe.
 template <class Drop>
 std::int64_t destroy_tree(Node& root, Drop drop) noexcept {
   std::int64_t freed = 0;

@@ -30,13 +30,15 @@ unsigned count_not_after(const Word* keys, unsigned count, IsAfter is_after) {
   const auto slowly = [&](Word other) { return compare(other, key, meter) > 0; };
   if (is_small(key)) {
     return search([&](Word other) {
-      if (!is_small(other)) [[unlikely]] return slowly(other);
+      if (!is_small(other)) [[unlikely]]
+        return slowly(other);
       return static_cast<std::int64_t>(other) > static_cast<std::int64_t>(key);
     });
   }
   if (!is_short_string(key)) return search(slowly);
   return search([&, rank = short_string_rank(key)](Word other) {
-    if (!is_short_string(other)) [[unlikely]] return slowly(other);
+    if (!is_short_string(other)) [[unlikely]]
+      return slowly(other);
     return short_string_rank(other) > rank;
   });
 }
@@ -101,8 +103,8 @@ void insert(Word& word, Owned& key, Owned& value, Account& account) {
 // `word` has `key`.
 void erase(Word& word, Word key, Account& account) {
   Node& node = make_writable(word, 0, account);
-  const unsigned slot = node.level == 0 ? value_slot(node, key, account.meter)
-                                        : child_slot(node, key, account.meter);
+  const unsigned slot =
+      node.level == 0 ? value_slot(node, key, account.meter) : child_slot(node, key, account.meter);
   Word* slots = node.slots();
   if (node.level > 0) erase(slots[slot], key, account);
   --node.size;
@@ -129,7 +131,8 @@ void map_put(Word& map, Owned&& key, Owned&& value, Account& account) {
     word = node.slots() + child_slot(node, key.word(), account.meter);
   }
   if (const unsigned slot = value_slot(node_of(*word), key.word(), account.meter)) {
-    account.heap.release(std::exchange(make_writable(*word, 0, account).slots()[slot], value.take()));
+    account.heap.release(
+        std::exchange(make_writable(*word, 0, account).slots()[slot], value.take()));
     return;
   }
   if (const Node& root = node_of(map); root.count == fanout) {

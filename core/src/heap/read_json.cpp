@@ -124,7 +124,8 @@ Result<Owned> read_json(std::string_view text, Account& account) {
     account.meter.charge(static_cast<std::int64_t>(part.size() / 8));
     if (parser.done()) {
       read += std::min(part.size(), part.find_first_not_of(" \t\r\n"));
-      if (part.find_first_not_of(" \t\r\n") != std::string_view::npos) code = json::error::extra_data;
+      if (part.find_first_not_of(" \t\r\n") != std::string_view::npos)
+        code = json::error::extra_data;
     } else {
       const bool more = read + part.size() < text.size();
       read += parser.write_some(more, part.empty() ? "" : part.data(), part.size(), code);

@@ -25,7 +25,9 @@ Status Context::fail_with_current_exception() noexcept {
   } catch (...) {
     around.overseer->report_host_fault("an exception of an unknown type");
   }
-  insist([&] { fail({errors::component, "a component of the machine threw; see the host's log"}); });
+  insist([&] {
+    fail({errors::component, "a component of the machine threw; see the host's log"});
+  });
   return Status::faulted;
 }
 

@@ -6,9 +6,22 @@
 namespace hostel {
 namespace {
 
-constexpr std::array<std::string_view, 16> names{
-    "i32", "i64",  "u32",  "u64",  "f32",     "f64",             "bool",           "str",
-    "fn",  "heap", "term", "word", "integer", "bool or integer", "number or bool", "any"};
+constexpr std::array<std::string_view, 16> names{"i32",
+                                                 "i64",
+                                                 "u32",
+                                                 "u64",
+                                                 "f32",
+                                                 "f64",
+                                                 "bool",
+                                                 "str",
+                                                 "fn",
+                                                 "heap",
+                                                 "term",
+                                                 "word",
+                                                 "integer",
+                                                 "bool or integer",
+                                                 "number or bool",
+                                                 "any"};
 
 }  // namespace
 

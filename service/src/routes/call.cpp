@@ -11,7 +11,8 @@ namespace hostel::service {
 
 Result<Term> Call::json(const std::optional<Term>& otherwise) const {
   if (!body.empty()) return from_json(body);
-  return otherwise ? Result<Term>(*otherwise) : failure(errors::input_not_json, "this route needs a JSON body");
+  return otherwise ? Result<Term>(*otherwise)
+                   : failure(errors::input_not_json, "this route needs a JSON body");
 }
 
 std::optional<std::string_view> Call::parameter(std::string_view name) const {
@@ -19,11 +20,14 @@ std::optional<std::string_view> Call::parameter(std::string_view name) const {
   return found == parameters.end() ? std::nullopt : std::optional<std::string_view>(found->second);
 }
 
-Result<std::int64_t> Call::count(std::string_view name, std::int64_t otherwise, std::int64_t most) const {
+Result<std::int64_t> Call::count(std::string_view name, std::int64_t otherwise,
+                                 std::int64_t most) const {
   const std::optional<std::string_view> text = parameter(name);
   if (!text) return otherwise;
   std::int64_t value = 0;
-  if (std::from_chars(text->begin(), text->end(), value).ptr == text->end() && value >= 1 && value <= most) return value;
+  if (std::from_chars(text->begin(), text->end(), value).ptr == text->end() && value >= 1 &&
+      value <= most)
+    return value;
   return bad_value(name, fmt::format("a whole number from 1 to {}", most));
 }
 

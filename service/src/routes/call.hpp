@@ -13,7 +13,8 @@ struct Call {
   Result<Term> json(const std::optional<Term>& otherwise = {}) const;
   std::optional<std::string_view> parameter(std::string_view name) const;
   /// A parameter that is a whole number from 1 to `most`.
-  Result<std::int64_t> count(std::string_view name, std::int64_t otherwise, std::int64_t most) const;
+  Result<std::int64_t> count(std::string_view name, std::int64_t otherwise,
+                             std::int64_t most) const;
   /// The scope that `?scope=` names, or no scope.
   Result<Scope> scope() const;
 

@@ -22,8 +22,9 @@ void fold_excess(std::vector<ProgramStats>& all) {
   if (all.size() <= most_series) return;
   ProgramStats other{"(other)", "(other)"};
   for (const ProgramStats& each : std::span(all).subspan(most_series)) {
-    for (const auto member : {&ProgramStats::actors, &ProgramStats::mailbox, &ProgramStats::calls, &ProgramStats::reductions,
-                              &ProgramStats::restarts, &ProgramStats::dropped_casts}) {
+    for (const auto member :
+         {&ProgramStats::actors, &ProgramStats::mailbox, &ProgramStats::calls,
+          &ProgramStats::reductions, &ProgramStats::restarts, &ProgramStats::dropped_casts}) {
       other.*member += each.*member;
     }
     for (std::size_t i = 0; i < each.faults.size(); ++i) other.faults[i] += each.faults[i];
@@ -58,22 +59,26 @@ Labels labels_of(const ProgramStats& stats) {
 }
 
 void add_programs(Exposition& out, const std::vector<ProgramStats>& programs) {
-  const auto add = [&](const char* name, const char* help, MetricType type, std::int64_t ProgramStats::*member) {
+  const auto add = [&](const char* name, const char* help, MetricType type,
+                       std::int64_t ProgramStats::*member) {
     out.family(name, help, type);
     for (const ProgramStats& each : programs) out.add(labels_of(each), each.*member);
   };
   add("actors", "Live actors", MetricType::Gauge, &ProgramStats::actors);
   add("mailbox_messages", "Messages that wait", MetricType::Gauge, &ProgramStats::mailbox);
   add("calls_total", "Calls handled", MetricType::Counter, &ProgramStats::calls);
-  add("reductions_total", "Reductions of finished callbacks", MetricType::Counter, &ProgramStats::reductions);
+  add("reductions_total", "Reductions of finished callbacks", MetricType::Counter,
+      &ProgramStats::reductions);
   add("restarts_total", "Restarts by supervisors", MetricType::Counter, &ProgramStats::restarts);
-  add("dropped_casts_total", "Messages unread at an exit", MetricType::Counter, &ProgramStats::dropped_casts);
+  add("dropped_casts_total", "Messages unread at an exit", MetricType::Counter,
+      &ProgramStats::dropped_casts);
 
   out.family("faults_total", "Faults of actors", MetricType::Counter);
   for (const ProgramStats& each : programs) {
     for (std::size_t category = 0; category < each.faults.size(); ++category) {
       if (each.faults[category] == 0) continue;
-      out.add(labels_of(each), each.faults[category]).label.push_back({"category", std::string(name_of(static_cast<Category>(category)))});
+      out.add(labels_of(each), each.faults[category])
+          .label.push_back({"category", std::string(name_of(static_cast<Category>(category)))});
     }
   }
 
@@ -83,8 +88,10 @@ void add_programs(Exposition& out, const std::vector<ProgramStats>& programs) {
     histogram.sample_sum = seconds(each.latency_sum);
     for (std::size_t i = 0; i < each.latencies.size(); ++i) {
       histogram.sample_count += each.latencies[i];
-      histogram.bucket.push_back({histogram.sample_count, i < latency_bounds.size() ? seconds(latency_bounds[i])
-                                                                                     : std::numeric_limits<double>::infinity()});
+      histogram.bucket.push_back(
+          {histogram.sample_count, i < latency_bounds.size()
+                                       ? seconds(latency_bounds[i])
+                                       : std::numeric_limits<double>::infinity()});
     }
   }
 }
@@ -103,10 +110,13 @@ void add_pool(Exposition& out, const CodePool& pool) {
 
   std::vector<Scope> scopes = pool.scopes();
   scopes.resize(std::min(scopes.size(), 2 * most_series));
-  out.family("scope_heap_words", "Words held for a scope's guests and mailboxes", MetricType::Gauge);
-  for (const Scope& scope : scopes) out.add({{"scope", printable(scope.name(), 255)}}, scope.stats().heap_words);
+  out.family("scope_heap_words", "Words held for a scope's guests and mailboxes",
+             MetricType::Gauge);
+  for (const Scope& scope : scopes)
+    out.add({{"scope", printable(scope.name(), 255)}}, scope.stats().heap_words);
   out.family("scope_code_pins", "Slots that a scope pins", MetricType::Gauge);
-  for (const Scope& scope : scopes) out.add({{"scope", printable(scope.name(), 255)}}, scope.stats().code_pins);
+  for (const Scope& scope : scopes)
+    out.add({{"scope", printable(scope.name(), 255)}}, scope.stats().code_pins);
 }
 
 }  // namespace

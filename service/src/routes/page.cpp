@@ -14,19 +14,27 @@ constexpr std::size_t most_rows = 20;
 constexpr std::size_t most_children = 50;
 
 Term describe_tree(const Supervisor& supervisor, std::size_t& nodes_left, int depth) {
-  const auto [children, total] = supervisor.peek(depth < 16 ? std::min(most_children, nodes_left) : 0);
+  const auto [children, total] =
+      supervisor.peek(depth < 16 ? std::min(most_children, nodes_left) : 0);
   nodes_left -= children.size();
   const Term shown = list_with(children, [&](const ChildInfo& child) {
-    return map({{"id", child.id}, {"status", name_of(child.status)}, {"restarts", child.restarts},
+    return map({{"id", child.id},
+                {"status", name_of(child.status)},
+                {"restarts", child.restarts},
                 {"program", printable(child.actor.info().program, 255)},
-                {"tree", child.is_supervisor ? describe_tree(Supervisor(child.actor), nodes_left, depth + 1) : Term()}});
+                {"tree", child.is_supervisor
+                             ? describe_tree(Supervisor(child.actor), nodes_left, depth + 1)
+                             : Term()}});
   });
   return map({{"children", shown}, {"total", total}});
 }
 
 Term describe_crash(const CrashReport& crash) {
-  return map({{"time_ms", crash.time.time_since_epoch() / std::chrono::milliseconds(1)}, {"name", printable(crash.name, 255)},
-              {"scope", printable(crash.scope, 255)}, {"program", printable(crash.program, 255)}, {"error", to_term(crash.error)}});
+  return map({{"time_ms", crash.time.time_since_epoch() / std::chrono::milliseconds(1)},
+              {"name", printable(crash.name, 255)},
+              {"scope", printable(crash.scope, 255)},
+              {"program", printable(crash.program, 255)},
+              {"error", to_term(crash.error)}});
 }
 
 Term describe_totals(const std::vector<ProgramStats>& programs) {
@@ -38,7 +46,10 @@ Term describe_totals(const std::vector<ProgramStats>& programs) {
     sum.reductions += each.reductions;
     for (const std::int64_t faults : each.faults) sum.faults[0] += faults;
   }
-  return map({{"actors", sum.actors}, {"mailbox", sum.mailbox}, {"calls", sum.calls}, {"reductions", sum.reductions},
+  return map({{"actors", sum.actors},
+              {"mailbox", sum.mailbox},
+              {"calls", sum.calls},
+              {"reductions", sum.reductions},
               {"faults", sum.faults[0]}});
 }
 
@@ -54,7 +65,9 @@ Result<> get_overview(Call& call) {
   std::vector<ScopeStats> scopes;
   for (const Scope& scope : runtime.pool().scopes()) scopes.push_back(scope.stats());
   std::stable_sort(scopes.begin(), scopes.end(),
-                   [](const ScopeStats& left, const ScopeStats& right) { return left.reductions > right.reductions; });
+                   [](const ScopeStats& left, const ScopeStats& right) {
+                     return left.reductions > right.reductions;
+                   });
   scopes.resize(std::min(scopes.size(), most_rows));
   const auto describe_one = [](const auto& each) { return describe(each); };
   std::size_t nodes_left = 500;

@@ -5,11 +5,16 @@ namespace {
 
 Term describe(const std::string& name, const Supervisor& supervisor) {
   const Term children = list_with(supervisor.peek().first, [](const ChildInfo& child) {
-    return map({{"id", child.id}, {"status", name_of(child.status)}, {"restarts", child.restarts},
+    return map({{"id", child.id},
+                {"status", name_of(child.status)},
+                {"restarts", child.restarts},
                 {"type", child.is_supervisor ? "supervisor" : "worker"}});
   });
   const ActorInfo own = supervisor.actor().info();
-  return map({{"name", name}, {"status", name_of(own.status)}, {"restarts", own.restarts}, {"children", children}});
+  return map({{"name", name},
+              {"status", name_of(own.status)},
+              {"restarts", own.restarts},
+              {"children", children}});
 }
 
 Result<> command(Call& call, Supervisor::Command which) {
@@ -22,7 +27,8 @@ Result<> command(Call& call, Supervisor::Command which) {
 
 Result<> get_supervisors(Call& call) {
   const auto describe_one = [](const auto& each) { return describe(each.first, each.second); };
-  return call.answer(map({{"supervisors", list_with(call.deployment.supervisors(), describe_one)}}));
+  return call.answer(
+      map({{"supervisors", list_with(call.deployment.supervisors(), describe_one)}}));
 }
 
 Result<> get_supervisor(Call& call) {

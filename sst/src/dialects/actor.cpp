@@ -54,9 +54,9 @@ class Actor {
     return post(Mail::Delivery::info, in, context);
   }
 
-  static StepResult<PushToStack<heap::Parcel>> execute(const Request&,
-                                               PopFromStack<Borrowed, Borrowed, Borrowed> in,
-                                               Parker<PushToStack<heap::Parcel>> parker, Context& context) {
+  static StepResult<PushToStack<heap::Parcel>> execute(
+      const Request&, PopFromStack<Borrowed, Borrowed, Borrowed> in,
+      Parker<PushToStack<heap::Parcel>> parker, Context& context) {
     Mail& mail = mail_of(context);
     const auto [to, message, wait] = in;
     const Duration timeout = std::min<Duration>(milliseconds(wait), std::chrono::minutes(1));
@@ -75,7 +75,8 @@ class Actor {
     return context.own(heap::from_ref(mail.send_after(context, milliseconds(delay), message.word)));
   }
 
-  static PushToStack<bool> execute(const CancelTimer&, PopFromStack<Borrowed> in, Context& context) {
+  static PushToStack<bool> execute(const CancelTimer&, PopFromStack<Borrowed> in,
+                                   Context& context) {
     Mail& mail = mail_of(context);
     return mail.cancel_timer(context, ref(std::get<0>(in)));
   }

@@ -19,14 +19,17 @@ struct Get : Plain<"get",
                    Intrinsic::get> {};
 struct GetOr : Plain<"get_or", "Collection, key and default: as `get`, or the default"> {};
 struct Has : Plain<"has", "Collection and key: whether `get` would find something"> {};
-struct Put : Plain<"put", "Collection, key and value. A list's index must exist", Intrinsic::put> {};
+struct Put : Plain<"put", "Collection, key and value. A list's index must exist", Intrinsic::put> {
+};
 struct Remove : Plain<"remove", "Map and key: the map without it"> {};
 struct Push : Plain<"push", "List and value: adds it at the end"> {};
-struct Pop : Plain<"pop", "The list without its last item, and that item. Faults with `bad_key`"> {};
+struct Pop : Plain<"pop", "The list without its last item, and that item. Faults with `bad_key`"> {
+};
 struct Keys : Plain<"keys", "A map's keys, ascending"> {};
 struct Sort : Plain<"sort", "A list's items, ascending"> {};
 struct Slice : Plain<"slice", "List or string, from and to: that part. The bounds are clamped"> {};
-struct Concat : Plain<"concat", "Joins two lists, strings or maps. Of equal keys the top's wins"> {};
+struct Concat : Plain<"concat", "Joins two lists, strings or maps. Of equal keys the top's wins"> {
+};
 
 class Collections {
  public:
@@ -43,7 +46,8 @@ class Collections {
     return get(std::get<0>(in).word, std::get<1>(in).word, context);
   }
 
-  static One execute(const GetOr&, PopFromStack<Borrowed, Borrowed, Borrowed> in, Context& context) {
+  static One execute(const GetOr&, PopFromStack<Borrowed, Borrowed, Borrowed> in,
+                     Context& context) {
     const auto& [collection, key, otherwise] = in;
     const Word found = look_up(collection.word, key.word, context.account.meter);
     return context.own(heap::retain(found == heap::absent ? otherwise.word : found));
@@ -113,11 +117,13 @@ class Collections {
     return sorted;
   }
 
-  static One execute(const Slice&, PopFromStack<Borrowed, Borrowed, Borrowed> in, Context& context) {
+  static One execute(const Slice&, PopFromStack<Borrowed, Borrowed, Borrowed> in,
+                     Context& context) {
     const auto& [whole, first, last] = in;
     const Kind kind = heap::kind_of(whole.word);
     if (kind != Kind::list && kind != Kind::string) raise_bad_type("list or string", whole.word);
-    const std::int64_t from = std::clamp<std::int64_t>(expect_int(first.word), 0, length(whole.word));
+    const std::int64_t from =
+        std::clamp<std::int64_t>(expect_int(first.word), 0, length(whole.word));
     const std::int64_t count = std::clamp(expect_int(last.word), from, length(whole.word)) - from;
     if (kind == Kind::string) {
       const std::string_view part = heap::bytes_of(whole.word).substr(from, count);

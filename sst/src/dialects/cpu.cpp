@@ -32,7 +32,8 @@ int places(Count count) {
 template <class T>
 void check_division(T left, T right) {
   if constexpr (std::integral<T>) {
-    if (right == 0) raise_fault(errors::division_by_zero, "division by zero; test the divisor first");
+    if (right == 0)
+      raise_fault(errors::division_by_zero, "division by zero; test the divisor first");
     if (std::is_signed_v<T> && right == static_cast<T>(-1) &&
         left == std::numeric_limits<T>::min()) {
       raise_fault(errors::overflow, "the least integer cannot be divided by -1");

@@ -38,7 +38,8 @@ inline std::string_view expect_string(const Word& word) {
 }
 
 inline Word expect_key(Word word) {
-  if (!heap::is_key(word)) raise_bad_type("a key, which is any term but a float, list or map", word);
+  if (!heap::is_key(word))
+    raise_bad_type("a key, which is any term but a float, list or map", word);
   return word;
 }
 

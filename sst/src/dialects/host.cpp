@@ -14,13 +14,15 @@ namespace {
 struct Call {
   std::string name;
   std::uint32_t count = 0;
-  using Operands = hostel::Operands<Positional<"name", &Call::name>, Positional<"count", &Call::count>>;
+  using Operands =
+      hostel::Operands<Positional<"name", &Call::name>, Positional<"count", &Call::count>>;
 };
 
 struct Invoke : Call, Plain<"invoke", "Calls a binding of the spec", Intrinsic::invoke> {};
 struct InvokeAsync
     : Call,
-      Plain<"invoke_async", "Does not wait: gives a ref, and `handle_info` gets `[done, ref, result]`",
+      Plain<"invoke_async",
+            "Does not wait: gives a ref, and `handle_info` gets `[done, ref, result]`",
             Intrinsic::invoke> {};
 struct Syscall : Call, Plain<"syscall", "Calls the spec's syscall handler", Intrinsic::syscall> {};
 
@@ -94,8 +96,8 @@ class Host {
       room -= parcel.words();
       arguments.push_back(std::move(parcel).into_term());
     }
-    return context.around.host->call(context, door, call.name,
-                                     {arguments.data(), arguments.size()}, later);
+    return context.around.host->call(context, door, call.name, {arguments.data(), arguments.size()},
+                                     later);
   }
 };
 

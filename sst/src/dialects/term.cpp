@@ -13,7 +13,8 @@ namespace {
 
 struct Equal : Plain<"equal", "Whether they are the same term. 1 does not equal 1.0"> {};
 struct Compare : Plain<"compare", "-1, 0 or 1, by the order of terms"> {};
-struct Print : Plain<"print", "Adds a chunk to the run's stdout: a string's bytes, or else JSON", Intrinsic::print> {};
+struct Print : Plain<"print", "Adds a chunk to the run's stdout: a string's bytes, or else JSON",
+                     Intrinsic::print> {};
 struct Fail : Plain<"fail", "Ends the run with `runtime/fail` and the term as its detail",
                     Intrinsic::fail> {};
 

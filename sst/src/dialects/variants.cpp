@@ -201,7 +201,9 @@ InstructionInfo describe() {
 template <class... Ts>
 std::vector<InstructionInfo> describe_converts() {
   std::vector<InstructionInfo> all;
-  const auto from = [&]<class From>(From) { (all.push_back(describe<ConvertTo<From, Ts>>()), ...); };
+  const auto from = [&]<class From>(From) {
+    (all.push_back(describe<ConvertTo<From, Ts>>()), ...);
+  };
   (from(Ts()), ...);
   return all;
 }

@@ -31,7 +31,9 @@ struct Cell {
   const Arg* args = nullptr;
 };
 
-Word read(const Arg& arg, const Word* frame) { return arg.is_constant ? arg.value : frame[arg.value]; }
+Word read(const Arg& arg, const Word* frame) {
+  return arg.is_constant ? arg.value : frame[arg.value];
+}
 
 Word acquire(const Arg& arg, Word* frame) {
   if (arg.use != Use::own) return read(arg, frame);
@@ -45,7 +47,8 @@ void write(const Arg& arg, Word word, Word* frame, heap::Heap& heap) {
 
 void release_borrowed(const Cell& cell, Word* frame, heap::Heap& heap) {
   for (const Arg& arg : std::span(cell.args, cell.op->inputs)) {
-    if (arg.use == Use::borrow && arg.is_last) heap.release(std::exchange(frame[arg.value], heap::null));
+    if (arg.use == Use::borrow && arg.is_last)
+      heap.release(std::exchange(frame[arg.value], heap::null));
   }
 }
 
@@ -109,7 +112,8 @@ class Interpreted final : public Code {
     } else if (op.code == OpCode::move && args[1].use == Use::bits) {
       cell.form = args[0].is_constant ? Form::copy_constant : Form::copy_slot;
       cell.right = args[0].value;
-    } else if (op.info != nullptr && op.info->pure != nullptr && op.inputs > 0 && !args[0].is_constant) {
+    } else if (op.info != nullptr && op.info->pure != nullptr && op.inputs > 0 &&
+               !args[0].is_constant) {
       const Arg right = op.inputs > 1 ? args[1] : Arg::constant(0);
       const bool branches = op.code == OpCode::branch;
       cell.form = right.is_constant ? (branches ? Form::branch_on_constant : Form::pure_of_constant)
@@ -246,7 +250,8 @@ class Interpreted final : public Code {
     const Word* results = frame;
     frame -= unit.frames[call->left].size;
     for (std::uint32_t i = 0; i < count; ++i) {
-      write(call->args[call->op->inputs + i], i == 0 ? first : results[i], frame, fiber.account.heap);
+      write(call->args[call->op->inputs + i], i == 0 ? first : results[i], frame,
+            fiber.account.heap);
     }
     return call + 1;
   }

@@ -98,7 +98,8 @@ Pending Builder::local(std::uint32_t index) const {
 void Builder::store(std::uint32_t index, Pending value) {
   const Pending to = local(index);
   value = narrow(value, to.type, depth());
-  for (std::size_t i = pushed_.size() - std::min(pushed_.size(), lazy_values); i < pushed_.size(); ++i) {
+  for (std::size_t i = pushed_.size() - std::min(pushed_.size(), lazy_values); i < pushed_.size();
+       ++i) {
     if (pushed_[i].place.is_slot(to.place.slot())) settle(i, false);
   }
   if (const std::optional<Op> op = retract(value)) {
@@ -171,7 +172,8 @@ std::optional<Op> Builder::retract(const Pending& value) {
 
 Pending Builder::convert(const Pending& value, Type to, std::uint32_t depth) {
   const Type from = value.type > Type::boolean ? Type::u64 : value.type;
-  const bool keeps_bits = from == to || (is_integer(to) && !is_32_bit(to) && !is_float(from) && from != Type::i32);
+  const bool keeps_bits =
+      from == to || (is_integer(to) && !is_32_bit(to) && !is_float(from) && from != Type::i32);
   if (keeps_bits) return {to, value.place};
   const InstructionInfo& info = variants().convert(from, to);
   if (value.place.is_constant) return {to, Arg::constant(info.pure(value.place.value, 0))};

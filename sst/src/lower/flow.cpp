@@ -29,14 +29,17 @@ void copy_loop_tests(Routine& routine) {
            (ops[last].code == OpCode::charge || ops[last].code == OpCode::step)) {
       ++last;
     }
-    if (last + 1 >= index || ops[last].code != OpCode::branch || ops[last + 1].code != OpCode::jump) {
+    if (last + 1 >= index || ops[last].code != OpCode::branch ||
+        ops[last + 1].code != OpCode::jump) {
       routine.ops.push_back(op);
       continue;
     }
     for (const Op& copied : std::span(ops).subspan(first, last + 2 - first)) {
-      const auto args = std::span(routine.args).subspan(copied.first_arg, copied.inputs + copied.outputs);
+      const auto args =
+          std::span(routine.args).subspan(copied.first_arg, copied.inputs + copied.outputs);
       const std::vector<Arg> own(args.begin(), args.end());
-      routine.emit(copied, std::span(own).first(copied.inputs), std::span(own).last(copied.outputs));
+      routine.emit(copied, std::span(own).first(copied.inputs),
+                   std::span(own).last(copied.outputs));
     }
   }
 }

@@ -26,7 +26,8 @@ class Inliner {
   void expand(const Op& call, const Routine& callee) {
     // Two expansions never run at once, so those of one callee share their slots.
     const auto [found, is_new] = bases_.try_emplace(call.target, result_.slots.size() - 1);
-    if (is_new) result_.slots.insert(result_.slots.end(), callee.slots.begin() + 1, callee.slots.end());
+    if (is_new)
+      result_.slots.insert(result_.slots.end(), callee.slots.begin() + 1, callee.slots.end());
     places_.clear();
     for (std::uint32_t slot = 0; slot < callee.slots.size(); ++slot) {
       places_.push_back(Arg::in_slot(found->second + slot));
@@ -51,7 +52,8 @@ class Inliner {
         continue;
       }
       if (op.jumps() || op.code == OpCode::label) op.target += first_label;
-      if (op.code > OpCode::branch && op.code != OpCode::move) op.site = inlined_site(op.site, call.site);
+      if (op.code > OpCode::branch && op.code != OpCode::move)
+        op.site = inlined_site(op.site, call.site);
       result_.emit(op, in, place(callee.outputs(op)));
     }
     result_.emit({.code = OpCode::label, .target = end});

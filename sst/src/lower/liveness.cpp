@@ -57,9 +57,10 @@ class Liveness {
       if (routine_.slots[slot] == kind && weights[slot] > 0) slots.push_back(slot);
     }
     const auto end = slots.begin() + static_cast<std::ptrdiff_t>(std::min(most, slots.size()));
-    std::partial_sort(slots.begin(), end, slots.end(), [&](std::uint32_t left, std::uint32_t right) {
-      return std::pair(weights[right], left) < std::pair(weights[left], right);
-    });
+    std::partial_sort(slots.begin(), end, slots.end(),
+                      [&](std::uint32_t left, std::uint32_t right) {
+                        return std::pair(weights[right], left) < std::pair(weights[left], right);
+                      });
     for (auto slot = slots.begin(); slot != end; ++slot) {
       bits_[*slot] = Set{1} << tracked_.size();
       tracked_.push_back(*slot);
@@ -89,7 +90,8 @@ class Liveness {
     for (std::uint32_t index = 0; index < ops.size(); ++index) {
       pending[index] = index;
       if (ops[index].code == OpCode::label) places_[ops[index].target] = index;
-      if (ops[index].jumps()) next_jump[index] = std::exchange(first_jump[ops[index].target], index);
+      if (ops[index].jumps())
+        next_jump[index] = std::exchange(first_jump[ops[index].target], index);
     }
     while (!pending.empty()) {
       const std::uint32_t index = pending.back();

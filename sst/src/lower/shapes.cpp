@@ -66,10 +66,12 @@ class PatternLowering {
       const Pending local = builder_.local(index);
       const std::array out{builder_.output(local)};
       if (local.type != Type::term) {
-        builder_.emit({.code = OpCode::step, .info = &all_.unbox(local.type)}, std::array{word}, out);
+        builder_.emit({.code = OpCode::step, .info = &all_.unbox(local.type)}, std::array{word},
+                      out);
       } else {
         builder_.emit({OpCode::move},
-                      std::array{word.is_constant ? word : Arg::in_slot(word.slot(), Use::own)}, out);
+                      std::array{word.is_constant ? word : Arg::in_slot(word.slot(), Use::own)},
+                      out);
       }
     }
     if (!rebinds_subject) builder_.drop(subject);
@@ -86,7 +88,8 @@ class PatternLowering {
   }
 
   void test_same(Arg word, Arg other) {
-    if (other.is_constant && !heap::is_node(other.value)) return require(*all_.eq, word, other.value);
+    if (other.is_constant && !heap::is_node(other.value))
+      return require(*all_.eq, word, other.value);
     require(*all_.ne, builder_.apply(all_.same, {word, other}, next_depth_).place, 0);
   }
 

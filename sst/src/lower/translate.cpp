@@ -69,7 +69,8 @@ class Translator {
     builder_.locate(instruction_->at);
     if (instruction_->is_target || block_length_ >= longest_block) {
       if (falls_through_) builder_.settle_stack();
-      if (instruction_->is_target) builder_.emit({.code = OpCode::label, .target = label_of(address)});
+      if (instruction_->is_target)
+        builder_.emit({.code = OpCode::label, .target = label_of(address)});
       builder_.begin_block(instruction_->stack);
       block_length_ = 0;
     }
@@ -103,7 +104,8 @@ class Translator {
       case Intrinsic::ret: return ret();
       case Intrinsic::halt: return halt();
       case Intrinsic::heap_alloc: return heap_alloc();
-      case Intrinsic::make: return builder_.push(lower_template(builder_, shape(), builder_.depth()));
+      case Intrinsic::make:
+        return builder_.push(lower_template(builder_, shape(), builder_.depth()));
       case Intrinsic::match: return match();
       default: break;
     }
@@ -111,7 +113,8 @@ class Translator {
     const std::uint32_t depth = builder_.depth();
     if (info.intrinsic == Intrinsic::box) return builder_.push(builder_.box(value, depth));
     const auto type = static_cast<Type>(operand(0));
-    if (info.intrinsic == Intrinsic::convert) return builder_.push(builder_.convert(value, type, depth));
+    if (info.intrinsic == Intrinsic::convert)
+      return builder_.push(builder_.convert(value, type, depth));
     const Arg term = builder_.input(builder_.box(value, depth), Use::borrow);
     builder_.push(builder_.apply(variants().unbox(type), {term}, depth));
   }
@@ -141,9 +144,10 @@ class Translator {
     if (!info->pops.empty() && info->pops[0].passing == Passing::arguments) {
       const std::vector<Pending>& values = pop(operand(info->operands.size() - 1));
       const std::uint32_t depth = builder_.depth();
-      const Pending list = lower_list(
-          builder_, static_cast<std::uint32_t>(values.size()), depth,
-          [&](std::uint32_t index, std::uint32_t) { return builder_.box(values[index], depth + index); });
+      const Pending list = lower_list(builder_, static_cast<std::uint32_t>(values.size()), depth,
+                                      [&](std::uint32_t index, std::uint32_t) {
+                                        return builder_.box(values[index], depth + index);
+                                      });
       inputs_.push_back(builder_.input(list, Use::borrow));
     } else {
       std::vector<Pending>& values = pop(info->pops.size());
@@ -186,7 +190,8 @@ class Translator {
   // A constant or a local can stand at any depth; a temporary only at its own.
   bool is_anywhere(const Pending& value) {
     return value.place.is_constant ||
-           value.place.slot() < builder_.unit().frames[index_].first_parameter + function_.local_count;
+           value.place.slot() <
+               builder_.unit().frames[index_].first_parameter + function_.local_count;
   }
 
   void dup() {
@@ -291,8 +296,8 @@ class Translator {
     const std::uint32_t above = depth + operand(0);
     const Pending object = builder_.apply(*all.heap_reserve, {Arg::constant(items.size())}, above);
     for (std::uint32_t i = 0; i < items.size(); ++i) {
-      builder_.apply(*all.heap_push, {object.place, pass(items[i], all.heap_push->pops[1], depth + i)},
-                     above);
+      builder_.apply(*all.heap_push,
+                     {object.place, pass(items[i], all.heap_push->pops[1], depth + i)}, above);
     }
     if (items.size() > free_shape_nodes) builder_.charge(items.size());
     const Pending result = builder_.temporary(Type::heap, depth);

@@ -80,7 +80,8 @@ std::shared_ptr<const Code> assemble(const Module& module, Unit& unit,
                                      const std::vector<Routine>& routines, std::size_t max_bytes) {
   const auto count = static_cast<std::uint32_t>(routines.size());
   Assembler code;
-  Image image{code, unit, max_bytes, code.new_labels(count), code.new_labels(), code.new_labels(), {}};
+  Image image{code, unit, max_bytes, code.new_labels(count), code.new_labels(), code.new_labels(),
+              {}};
   emit_gate(image);
   for (std::uint32_t i = 0; i < count; ++i) Emitter(image, routines[i], i).emit();
   code.bind(image.entry_table);
@@ -98,7 +99,8 @@ std::shared_ptr<const Code> assemble(const Module& module, Unit& unit,
 }  // namespace
 
 std::shared_ptr<const Code> make_native(const Module& module, Unit& unit,
-                                        const std::vector<Routine>& routines, std::size_t max_bytes) {
+                                        const std::vector<Routine>& routines,
+                                        std::size_t max_bytes) {
   if (!is_supported) return nullptr;
   try {
     return assemble(module, unit, routines, std::min(max_bytes, most_bytes));

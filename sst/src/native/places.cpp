@@ -23,9 +23,10 @@ namespace {
 
 // C++ preserves the first three.
 constexpr int preserved_registers = 3;
-constexpr std::array<Reg64, hot_integers> integer_registers{rbx, r12, r13, rsi, rdi, r8, r9, r10, r11};
-constexpr std::array<Xmm, hot_floats> float_registers{xmm2, xmm3,  xmm4,  xmm5,  xmm6,  xmm7,  xmm8,
-                                                      xmm9, xmm10, xmm11, xmm12, xmm13, xmm14, xmm15};
+constexpr std::array<Reg64, hot_integers> integer_registers{rbx, r12, r13, rsi, rdi,
+                                                            r8,  r9,  r10, r11};
+constexpr std::array<Xmm, hot_floats> float_registers{
+    xmm2, xmm3, xmm4, xmm5, xmm6, xmm7, xmm8, xmm9, xmm10, xmm11, xmm12, xmm13, xmm14, xmm15};
 
 }  // namespace
 

@@ -106,7 +106,8 @@ void Emitter::emit_integer(const Op& op) {
   const bool is_small = is_immediate(right, type) && offset != INT32_MIN;
   if (is_small && (which == add || which == sub)) {
     code_.lea(result, ptr[in_register(left, work) + std::int64_t{which == add ? offset : -offset}]);
-  } else if (is_small && which == mul && (offset == 2 || offset == 3 || offset == 5 || offset == 9)) {
+  } else if (is_small && which == mul &&
+             (offset == 2 || offset == 3 || offset == 5 || offset == 9)) {
     const Reg64 factor = in_register(left, work);
     code_.lea(result, ptr[factor + factor * (offset - 1)]);
   } else if (is_small && which == mul) {

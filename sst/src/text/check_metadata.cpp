@@ -25,7 +25,8 @@ class Fields {
     std::set<std::string_view> seen;
     for (const Datum& child : object.children) {
       if (!seen.insert(child.key.text).second) {
-        source_.report(problems::bad_metadata, child.key.at, quoted(child.key.text) + " is repeated");
+        source_.report(problems::bad_metadata, child.key.at,
+                       quoted(child.key.text) + " is repeated");
       }
       check_key(child.key, required, optional);
     }
@@ -87,13 +88,15 @@ class Checker {
     check_labels(fields_.list(metadata, "labels"));
     for (const Datum& constant : fields_.list(metadata, "constants")) check_constant(constant);
     for (const Datum& symbol : fields_.list(metadata, "source_symbols")) {
-      if (const Datum* name = symbol.find("name"); name && name->token.kind == Token::Kind::number) {
+      if (const Datum* name = symbol.find("name");
+          name && name->token.kind == Token::Kind::number) {
         string(name->token);
       }
     }
     const Datum* main = metadata.find("main_function");
     if (main != nullptr && !main->token.is("none") && !main->token.is("null")) {
-      if (const auto index = function(main->token)) listing_.entry = listing_.function_table[*index];
+      if (const auto index = function(main->token))
+        listing_.entry = listing_.function_table[*index];
     }
   }
 
@@ -116,7 +119,8 @@ class Checker {
     std::vector<bool> is_listed(listing_.functions.size());
     for (const Datum& entry : entries) {
       std::uint32_t& listed = listing_.function_table.emplace_back(0);
-      if (!fields_.check_keys(entry, {"name", "signature", "local_count", "start_address", "end_address"},
+      if (!fields_.check_keys(entry,
+                              {"name", "signature", "local_count", "start_address", "end_address"},
                               {"file"})) {
         continue;
       }
@@ -172,7 +176,8 @@ class Checker {
     for (const Datum& entry : entries) {
       const bool is_named = entry.is_object() && fields_.check_keys(entry, {"name", "ty"});
       if (is_named) string(entry.find("name")->token);
-      found.push_back(type_named((is_named ? *entry.find("ty") : entry).token.text).value_or(Type::any));
+      found.push_back(
+          type_named((is_named ? *entry.find("ty") : entry).token.text).value_or(Type::any));
     }
     return found;
   }
@@ -212,7 +217,8 @@ class Checker {
     } else if (has_value && type == Type::fn) {
       function(constant.second);
     } else if (!type || type == Type::term || !read_literal(constant.second.text, *type)) {
-      fields_.bad(constant, "`TYPE VALUE`, `f32_bits N`, `f64_bits N`, `string N`, `fn N` or `undefined`");
+      fields_.bad(constant,
+                  "`TYPE VALUE`, `f32_bits N`, `f64_bits N`, `string N`, `fn N` or `undefined`");
     }
   }
 

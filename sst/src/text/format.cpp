@@ -84,7 +84,8 @@ class TextFormatter {
     // The author's own breaks are kept inside brackets, where a long template needs them.
     if (layout_.needs_new_line() || (token.breaks > 0 && (!brackets_.empty() || closes(token)))) {
       const int depth = static_cast<int>(brackets_.size());
-      layout_.start_line(indent_ + (is_heading_ ? 0 : 1) + (closes(token) ? depth : std::max(depth, 1)));
+      layout_.start_line(indent_ + (is_heading_ ? 0 : 1) +
+                         (closes(token) ? depth : std::max(depth, 1)));
     } else if (needs_space(token)) {
       layout_.append(" ");
     }
@@ -102,15 +103,17 @@ class TextFormatter {
   }
 
   std::string spell_in_full(const Token& token) const {
-    const OperandKind last =
-        info_ == nullptr || info_->operands.empty() ? OperandKind::text : info_->operands.back().kind;
+    const OperandKind last = info_ == nullptr || info_->operands.empty()
+                                 ? OperandKind::text
+                                 : info_->operands.back().kind;
     if (last == OperandKind::call_target && token.kind == Token::Kind::word) {
       return fmt::format("@{}", token.text);
     }
     if (token.kind != Token::Kind::local) return std::string(token.text);
     const auto found = numbers_.find(token.name());
-    return fmt::format("{}{}", last == OperandKind::local ? "" : "$",
-                       found == numbers_.end() ? std::string(token.name()) : std::to_string(found->second));
+    return fmt::format(
+        "{}{}", last == OperandKind::local ? "" : "$",
+        found == numbers_.end() ? std::string(token.name()) : std::to_string(found->second));
   }
 
   const Listing& listing_;
@@ -188,7 +191,8 @@ class FileFormatter {
   }
 
   bool lacks_metadata(std::uint32_t section) const {
-    return form_ == Form::full && !listings_[section].has_metadata && framing_.sections[section].text;
+    return form_ == Form::full && !listings_[section].has_metadata &&
+           framing_.sections[section].text;
   }
 
   void write_header(std::uint32_t section, int indent) {
@@ -198,7 +202,8 @@ class FileFormatter {
   }
 
   void write_metadata_of(std::uint32_t section, int indent) {
-    for (const std::string& line : write_metadata(listings_[section], file_)) write_line(indent, line);
+    for (const std::string& line : write_metadata(listings_[section], file_))
+      write_line(indent, line);
   }
 
   // `before` is all that lies between the previous marker and this one.
@@ -207,7 +212,8 @@ class FileFormatter {
     if (marker.opens || marker.block == Block::section) {
       is_spaced = write_comments(before).breaks > 1;
     } else if (marker.block == Block::text) {
-      TextFormatter(listings_[marker.section], form_, depth_, layout_).write({source_.text(), before});
+      TextFormatter(listings_[marker.section], form_, depth_, layout_)
+          .write({source_.text(), before});
     } else {
       write_lines(before, marker);
     }

@@ -61,8 +61,9 @@ class FramingReader {
     }
     if (!version.is("v1")) {
       return refuse(problems::unsupported_version, version.at,
-                    version.is("v2") ? "`sst v2` is unstable, and only `sst v1` is read"
-                                     : "unknown version " + quoted(version.text) + "; write `sst v1`");
+                    version.is("v2")
+                        ? "`sst v2` is unstable, and only `sst v1` is read"
+                        : "unknown version " + quoted(version.text) + "; write `sst v1`");
     }
     if (const Token next = lexer.next(); next.is(".") && next.breaks == 0) {
       return refuse(problems::misplaced_marker, next.at, "a marker stands alone on its line");
@@ -90,9 +91,10 @@ class FramingReader {
       last = lexer.next();
     }
     if ((!last.is(":") && !last.is(".")) || lexer.next().kind != Token::Kind::end) {
-      return refuse(problems::misplaced_marker, first.at,
-                    fmt::format("a marker stands alone on its line, as `{}` or `{}`",
-                                spell(marker.block, "name", true), spell(marker.block, "name", false)));
+      return refuse(
+          problems::misplaced_marker, first.at,
+          fmt::format("a marker stands alone on its line, as `{}` or `{}`",
+                      spell(marker.block, "name", true), spell(marker.block, "name", false)));
     }
     marker.opens = last.is(":");
     marker.span.end = last.end();
@@ -125,9 +127,8 @@ class FramingReader {
   }
 
   bool open_global(const Marker& marker) {
-    return framing_.markers.empty() ||
-           refuse(problems::misplaced_marker, marker.span.begin,
-                  "there is one global block, before the root section");
+    return framing_.markers.empty() || refuse(problems::misplaced_marker, marker.span.begin,
+                                              "there is one global block, before the root section");
   }
 
   bool open_section(Marker& marker) {
@@ -206,9 +207,9 @@ std::optional<std::uint32_t> Framing::find(std::string_view path) const {
   std::uint32_t found = 0;
   for (std::string_view rest = path; !rest.empty();) {
     const std::string_view name = rest.substr(0, rest.find('/'));
-    const auto child = std::find_if(sections.begin() + found, sections.end(), [&](const auto& each) {
-      return each.parent == found && each.name == name;
-    });
+    const auto child =
+        std::find_if(sections.begin() + found, sections.end(),
+                     [&](const auto& each) { return each.parent == found && each.name == name; });
     if (child != sections.end()) {
       found = static_cast<std::uint32_t>(child - sections.begin());
     } else if (name != "root" || rest.size() != path.size()) {

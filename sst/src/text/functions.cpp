@@ -100,7 +100,8 @@ class FunctionReader {
     }
     listing_.code.push_back({.info = entry != nullptr ? entry->info : nullptr, .at = word.at});
     if (entry != nullptr) return operands_.read(listing_.code.back(), locals);
-    source_.report(problems::unknown_instruction, word.at, "unknown instruction " + quoted(word.text),
+    source_.report(problems::unknown_instruction, word.at,
+                   "unknown instruction " + quoted(word.text),
                    source_.wants_suggestions() ? suggest(word.text) : "");
     return false;
   }

@@ -48,7 +48,8 @@ void Lexer::skip_word() {
 // Takes letters too, so that `12px` is one bad number and not a number and a word.
 void Lexer::skip_number() {
   for (++at_;; ++at_) {
-    const bool is_exponent_sign = (peek() == '-' || peek() == '+') && (text_[at_ - 1] | 0x20) == 'e';
+    const bool is_exponent_sign =
+        (peek() == '-' || peek() == '+') && (text_[at_ - 1] | 0x20) == 'e';
     const bool is_point = peek() == '.' && peek(1) != '.';
     if (!is_alphanumeric(peek()) && !is_exponent_sign && !is_point) return;
   }
@@ -120,7 +121,8 @@ bool Tokens::unexpected(std::string_view wanted) {
   const bool is_end = next_.kind == Token::Kind::end;
   // What is missing at the end of a line is shown there, not at whatever starts the next.
   source_.report(
-      problems::unexpected_token, (is_end || next_.breaks > 0) && taken_end_ > 0 ? taken_end_ : next_.at,
+      problems::unexpected_token,
+      (is_end || next_.breaks > 0) && taken_end_ > 0 ? taken_end_ : next_.at,
       fmt::format("expected {}, found {}", wanted, is_end ? "the end" : quoted(next_.text)));
   return false;
 }

@@ -12,7 +12,8 @@ constexpr const char* too_many = "a function has at most 65,536 locals, numbered
 std::optional<std::uint32_t> Locals::add(const Token& token, Local local) {
   const auto index = static_cast<std::uint32_t>(listing_.locals.size()) - first_;
   if (index >= max_locals || (local.number != none && local.number >= max_locals)) {
-    if (!std::exchange(is_full_, true)) source_.report(problems::too_many_locals, token.at, too_many);
+    if (!std::exchange(is_full_, true))
+      source_.report(problems::too_many_locals, token.at, too_many);
     return std::nullopt;
   }
   if (!local.name.empty()) by_name_.emplace(token.name(), index);
@@ -53,7 +54,8 @@ void Locals::finish(Function& function) {
   for (Local& local : std::span(listing_.locals).subspan(first_)) {
     if (local.number == none) local.number = next++;
   }
-  if (next > max_locals && !is_full_) source_.report(problems::too_many_locals, function.at, too_many);
+  if (next > max_locals && !is_full_)
+    source_.report(problems::too_many_locals, function.at, too_many);
 }
 
 }  // namespace hostel::sst

@@ -11,7 +11,9 @@ namespace hostel::sst {
 class Locals {
  public:
   Locals(Source& source, Listing& listing)
-      : source_(source), listing_(listing), first_(static_cast<std::uint32_t>(listing.locals.size())) {}
+      : source_(source),
+        listing_(listing),
+        first_(static_cast<std::uint32_t>(listing.locals.size())) {}
 
   bool add_parameter(const Token& name, Type type);
   /// For `$name`, `$3` or `3`: its index among the function's locals.

@@ -7,8 +7,10 @@
 
 namespace hostel::sst {
 
-OperandReader::OperandReader(Tokens& tokens, Listing& listing) : tokens_(tokens), listing_(listing) {
-  for (std::uint32_t i = 0; i < listing.strings.size(); ++i) strings_.emplace(listing.strings[i], i);
+OperandReader::OperandReader(Tokens& tokens, Listing& listing)
+    : tokens_(tokens), listing_(listing) {
+  for (std::uint32_t i = 0; i < listing.strings.size(); ++i)
+    strings_.emplace(listing.strings[i], i);
 }
 
 bool OperandReader::read(Instruction& instruction, Locals& locals) {
@@ -39,7 +41,8 @@ bool OperandReader::read_named(const Instruction& instruction, std::size_t first
     tokens_.take();
     NearMiss near(name.text);
     std::size_t index = first;
-    for (; index < operands.size() && (is_given[index] || !name.is(operands[index].name)); ++index) {
+    for (; index < operands.size() && (is_given[index] || !name.is(operands[index].name));
+         ++index) {
       if (!is_given[index]) near.offer(operands[index].name);
     }
     if (index == operands.size()) {
@@ -63,8 +66,9 @@ bool OperandReader::read_one(const Instruction& instruction, std::size_t index, 
   const auto type = static_cast<Type>(*value);
   const bool is_unbox = instruction.info->intrinsic == Intrinsic::unbox;
   if (type <= Type::boolean && !(is_unbox && is_32_bit(type))) return true;
-  tokens_.source().report(problems::bad_operand, at,
-                          is_unbox ? "expected i64, u64, f64 or bool" : "expected a number type or bool");
+  tokens_.source().report(
+      problems::bad_operand, at,
+      is_unbox ? "expected i64, u64, f64 or bool" : "expected a number type or bool");
   return false;
 }
 

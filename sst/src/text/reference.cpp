@@ -36,7 +36,8 @@ std::string meaning(const Row& row) {
   const auto spell = [&](Type type) { return type == info.type ? "T" : name_of(type); };
   std::string effect;
   for (const Input& input : info.pops) {
-    effect += input.passing == Passing::arguments ? "terms " : fmt::format("{} ", spell(input.type));
+    effect +=
+        input.passing == Passing::arguments ? "terms " : fmt::format("{} ", spell(input.type));
   }
   effect += "→";
   for (const Type type : info.pushes) effect += fmt::format(" {}", spell(type));
@@ -57,7 +58,8 @@ std::string instruction_reference(const Machine& machine) {
   }
   std::string text;
   for (const auto& [device, rows] : devices) {
-    text += fmt::format("\n## {}\n\n| Instruction | T | Stack and meaning |\n|---|---|---|\n", device);
+    text +=
+        fmt::format("\n## {}\n\n| Instruction | T | Stack and meaning |\n|---|---|---|\n", device);
     for (const Row& row : rows) {
       text += fmt::format("| `{}` |{} | {} |\n", usage(row), row.types, meaning(row));
     }

@@ -15,7 +15,8 @@ class Resolver {
     }
     std::uint32_t function = 0;
     for (const Label& label : listing.labels) {
-      while (function + 1 < listing.functions.size() && listing.functions[function + 1].at < label.at) {
+      while (function + 1 < listing.functions.size() &&
+             listing.functions[function + 1].at < label.at) {
         ++function;
       }
       if (!labels_.emplace(LabelKey{function, label.name}, label.address).second) {
@@ -42,7 +43,9 @@ class Resolver {
     return std::nullopt;
   }
 
-  static Word number(const Token& token) { return read_literal(token.text, Type::u64).value_or(none); }
+  static Word number(const Token& token) {
+    return read_literal(token.text, Type::u64).value_or(none);
+  }
 
   std::optional<Word> find(const Reference& reference) {
     const Token& token = reference.token;
@@ -74,22 +77,24 @@ class Resolver {
     }
     NearMiss near(token.name());
     for (auto each = labels_.lower_bound({owner, ""});
-         source_.wants_suggestions() && each != labels_.end() && each->first.first == owner; ++each) {
+         source_.wants_suggestions() && each != labels_.end() && each->first.first == owner;
+         ++each) {
       near.offer(each->first.second);
     }
-    return refuse(problems::unknown_label, token, "this function has no label " + quoted(token.text),
-                  near.best());
+    return refuse(problems::unknown_label, token,
+                  "this function has no label " + quoted(token.text), near.best());
   }
 
   std::optional<Word> find_callee(const Token& token) {
     const std::vector<Function>& functions = listing_.functions;
     if (token.kind == Token::Kind::number) {
       // The last that begins there, since any before it is empty.
-      const auto after = std::partition_point(functions.begin(), functions.end(), [&](const auto& each) {
-        return each.begin <= number(token);
-      });
+      const auto after =
+          std::partition_point(functions.begin(), functions.end(),
+                               [&](const auto& each) { return each.begin <= number(token); });
       if (after[-1].begin == number(token)) return after - functions.begin() - 1;
-      return refuse(problems::unknown_function, token, "no function starts at " + quoted(token.text));
+      return refuse(problems::unknown_function, token,
+                    "no function starts at " + quoted(token.text));
     }
     const auto& names = listing_.function_names;
     if (const auto found = names.find(token.name()); found != names.end()) return found->second;

@@ -9,7 +9,8 @@ namespace hostel::sst {
 
 Listing read_section(Source& source, const Section& section, Machine machine) {
   Listing listing{.machine = machine};
-  const std::optional<Datum> metadata = read_header(source, section.header.value_or(Span()), listing);
+  const std::optional<Datum> metadata =
+      read_header(source, section.header.value_or(Span()), listing);
   if (metadata && !read_strings(*metadata, source, listing)) return listing;
   const std::size_t listed_strings = listing.strings.size();
 

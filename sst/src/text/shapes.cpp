@@ -73,7 +73,8 @@ class ShapeReader {
                             token.text.find_first_of(".eE") != std::string_view::npos;
       const auto bits = tokens_.take_literal(is_float ? Type::f64 : Type::i64);
       if (!bits) return false;
-      constant = is_float ? Term(std::bit_cast<double>(*bits)) : Term(static_cast<std::int64_t>(*bits));
+      constant =
+          is_float ? Term(std::bit_cast<double>(*bits)) : Term(static_cast<std::int64_t>(*bits));
       return true;
     }
     if (token.kind != Token::Kind::word) {

@@ -79,8 +79,9 @@ Source::Source(std::string_view text, std::string file) : file_(std::move(file))
 void Source::report(ErrorCode code, std::uint32_t at, std::string message, std::string suggestion) {
   if (is_hopeless()) return;
   if (problems_.size() == max_problems) {
-    problems_.push_back({static_cast<std::uint32_t>(text_.size()),
-                         {problems::too_many_problems, "there are more problems; fix these first"}});
+    problems_.push_back(
+        {static_cast<std::uint32_t>(text_.size()),
+         {problems::too_many_problems, "there are more problems; fix these first"}});
   } else {
     problems_.push_back({at, {code, std::move(message), std::move(suggestion)}});
   }

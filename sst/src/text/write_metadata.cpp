@@ -27,8 +27,8 @@ std::vector<std::string> write_metadata(const Listing& listing, std::string_view
       const Local& local = listing.locals[function.first_local + i];
       local_count = std::max(local_count, local.number + 1);
       if (i >= signature.parameters.size()) continue;
-      parameters.push_back(
-          fmt::format("{{ name: {}, ty: {} }}", intern(local.name), name_of(signature.parameters[i])));
+      parameters.push_back(fmt::format("{{ name: {}, ty: {} }}", intern(local.name),
+                                       name_of(signature.parameters[i])));
     }
     std::vector<std::string_view> results;
     for (const Type type : signature.results) results.push_back(name_of(type));

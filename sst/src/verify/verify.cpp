@@ -15,11 +15,11 @@ void declare_locals(const Function& function, std::span<Local> locals, Source& s
     Local& local = locals[index];
     if (local.type == Type::any) local.type = type;
     if (local.type == type) return;
-    source.report(problems::local_type, at,
-                  fmt::format("local {} is of type {} here, and of type {} elsewhere",
-                              local.name.empty() ? std::to_string(local.number)
-                                                 : quoted("$" + local.name),
-                              name_of(type), name_of(local.type)));
+    source.report(
+        problems::local_type, at,
+        fmt::format("local {} is of type {} here, and of type {} elsewhere",
+                    local.name.empty() ? std::to_string(local.number) : quoted("$" + local.name),
+                    name_of(type), name_of(local.type)));
   };
   for (std::uint32_t address = function.begin; address < function.end; ++address) {
     const Instruction& instruction = listing.code[address];
@@ -28,7 +28,8 @@ void declare_locals(const Function& function, std::span<Local> locals, Source& s
       if (info.type != Type::any) declare(listing.index(instruction), info.type, instruction.at);
     } else if (info.intrinsic == Intrinsic::match) {
       for (const Shape& shape : listing.shape(listing.index(instruction))) {
-        if (shape.form == Shape::Form::local) declare(shape.index, type_bound_by(shape.kind), shape.at);
+        if (shape.form == Shape::Form::local)
+          declare(shape.index, type_bound_by(shape.kind), shape.at);
       }
     }
   }
@@ -43,7 +44,8 @@ void verify(Source& source, Listing& listing) {
   for (const Function& function : listing.functions) {
     if (source.is_hopeless()) break;
     if (!function.is_whole) continue;
-    const auto locals = std::span(listing.locals).subspan(function.first_local, function.local_count);
+    const auto locals =
+        std::span(listing.locals).subspan(function.first_local, function.local_count);
     declare_locals(function, locals, source, listing);
     const auto is_untyped = [](const Local& local) { return local.type == Type::any; };
     if (std::any_of(locals.begin(), locals.end(), is_untyped)) {

@@ -127,7 +127,10 @@ bool Walk::step_control() {
       for (std::uint32_t i = 0; i < operand(0); ++i) pop(Type::word);
       push(Type::heap);
       return true;
-    case Intrinsic::make: check_template(); push(Type::term); return true;
+    case Intrinsic::make:
+      check_template();
+      push(Type::term);
+      return true;
     default: break;
   }
   // The rest take one value.
@@ -152,9 +155,9 @@ bool Walk::call(const Signature& signature) {
 bool Walk::ret() {
   const std::vector<Type>& results = listing_.signatures[function_.signature].results;
   if (operand(0) != results.size()) {
-    report(problems::wrong_count, fmt::format("{} has {} results, so write `ret {}`",
-                                              quoted("@" + function_.name), results.size(),
-                                              results.size()));
+    report(problems::wrong_count,
+           fmt::format("{} has {} results, so write `ret {}`", quoted("@" + function_.name),
+                       results.size(), results.size()));
   } else if (has(results.size()) && spend(shared_.stacks[stack_].depth - results.size())) {
     for (std::size_t i = results.size(); i-- > 0;) pop(results[i]);
   }
@@ -194,7 +197,8 @@ void Walk::join(std::uint32_t recorded, std::uint32_t address) {
     }
     const auto one = static_cast<Type>(stacks[left].top);
     const auto other = static_cast<Type>(stacks[right].top);
-    agrees = one == other || (std::max(one, other) == Type::word && is_plain_64_bit(std::min(one, other)));
+    agrees = one == other ||
+             (std::max(one, other) == Type::word && is_plain_64_bit(std::min(one, other)));
   }
   if (agrees) return;
   report(problems::stack_mismatch,
@@ -206,8 +210,9 @@ void Walk::join(std::uint32_t recorded, std::uint32_t address) {
 bool Walk::has(std::uint64_t count) {
   const std::uint32_t depth = shared_.stacks[stack_].depth;
   if (count <= depth) return spend(count);
-  report(problems::stack_underflow, fmt::format("{} needs {} on the stack, which has {}",
-                                                quoted(instruction_->info->mnemonic), count, depth));
+  report(problems::stack_underflow,
+         fmt::format("{} needs {} on the stack, which has {}", quoted(instruction_->info->mnemonic),
+                     count, depth));
   return false;
 }
 
@@ -221,15 +226,16 @@ void Walk::pop(Type wanted, bool boxes) {
   const std::uint32_t value = pop();
   const bool would_box = boxes && wanted == Type::term;
   if (inference_ != nullptr) {
-    if (!would_box && wanted != Type::word) inference_->unify(value, static_cast<std::uint32_t>(wanted));
+    if (!would_box && wanted != Type::word)
+      inference_->unify(value, static_cast<std::uint32_t>(wanted));
     return;
   }
   const auto found = static_cast<Type>(value);
   if (would_box ? is_boxable(found) : accepts(wanted, found)) return;
-  const char* advice = found == Type::term                                  ? "; use `unbox`"
-                       : wanted == Type::term && is_boxable(found)          ? "; use `box`"
+  const char* advice = found == Type::term                                 ? "; use `unbox`"
+                       : wanted == Type::term && is_boxable(found)         ? "; use `box`"
                        : found <= Type::boolean && wanted <= Type::boolean ? "; use `convert`"
-                                                                            : "";
+                                                                           : "";
   report(problems::wrong_type,
          fmt::format("{} expects {}, found {}{}", quoted(instruction_->info->mnemonic),
                      wanted == Type::word ? "a scalar" : name_of(wanted), name_of(found), advice));

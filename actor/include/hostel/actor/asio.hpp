@@ -59,8 +59,8 @@ auto async_wait_for(Token&& token, Begin begin, Finish finish) {
   using Outcome = std::invoke_result_t<Finish, Result<Term>&&>;
   const auto initiate = [](auto handler, const Begin& start, Finish convert) {
     auto slot = boost::asio::get_associated_cancellation_slot(handler);
-    Ref<Pending> pending =
-        make_ref<detail::AsioPending<decltype(handler), Finish>>(std::move(handler), std::move(convert));
+    Ref<Pending> pending = make_ref<detail::AsioPending<decltype(handler), Finish>>(
+        std::move(handler), std::move(convert));
     if (slot.is_connected()) {
       slot.assign([pending](boost::asio::cancellation_type type) {
         // The guest may have seen the request, so there is no promise of "no side effects".
@@ -68,11 +68,12 @@ auto async_wait_for(Token&& token, Begin begin, Finish finish) {
         Ref<Pending>(pending)->finish(failure(errors::cancelled, "the operation was cancelled"));
       });
     }
-    if (auto begun = catch_fault([&] { start(pending); }); !begun) pending->finish(Failure(std::move(begun.error())));
+    if (auto begun = catch_fault([&] { start(pending); }); !begun)
+      pending->finish(Failure(std::move(begun.error())));
   };
   std::decay_t<Token> own(std::forward<Token>(token));  // Asio's binders do not work when const.
-  return boost::asio::async_initiate<std::decay_t<Token>, void(Outcome)>(initiate, own, std::move(begin),
-                                                           std::move(finish));
+  return boost::asio::async_initiate<std::decay_t<Token>, void(Outcome)>(
+      initiate, own, std::move(begin), std::move(finish));
 }
 
 inline Result<Term> as_term(Result<Term>&& result) { return std::move(result); }
@@ -145,9 +146,10 @@ auto Runtime::async_run(Spec spec, Program program, std::string function,
   auto begin = [=, kernel = kernel_](const Ref<Pending>& pending) {
     begin_run(*kernel, spec, program, function, arguments, result, pending);
   };
-  return async_wait_for(std::forward<Token>(token), std::move(begin), [result](Result<Term>&& done) {
-    return std::move(done).map([&](const Term&) { return std::move(*result); });
-  });
+  return async_wait_for(
+      std::forward<Token>(token), std::move(begin), [result](Result<Term>&& done) {
+        return std::move(done).map([&](const Term&) { return std::move(*result); });
+      });
 }
 
 template <class Token>

@@ -60,7 +60,9 @@ Ref<Pending> pending_for(Function function) {
     explicit Calling(Function&& given) : function_(std::move(given)) {}
 
    private:
-    void complete(Result<Term>&& result) noexcept override { insist_on_giving(function_, std::move(result)); }
+    void complete(Result<Term>&& result) noexcept override {
+      insist_on_giving(function_, std::move(result));
+    }
     Function function_;
   };
   return make_ref<Calling>(std::move(function));

@@ -19,8 +19,8 @@ struct CrashReport {
 
 /// The upper bounds of `ProgramStats::latencies`.
 inline constexpr std::array<std::chrono::microseconds, 7> latency_bounds{
-    std::chrono::microseconds(1),  std::chrono::microseconds(10), std::chrono::microseconds(100),
-    std::chrono::milliseconds(1),  std::chrono::milliseconds(10), std::chrono::milliseconds(100),
+    std::chrono::microseconds(1), std::chrono::microseconds(10), std::chrono::microseconds(100),
+    std::chrono::milliseconds(1), std::chrono::milliseconds(10), std::chrono::milliseconds(100),
     std::chrono::seconds(1)};
 
 inline constexpr std::size_t category_count = static_cast<std::size_t>(Category::call) + 1;

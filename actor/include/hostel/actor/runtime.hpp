@@ -109,8 +109,8 @@ class Runtime {
   auto async_start(Spec spec, Program program, Term argument, StartOptions options,
                    Token&& token) const;
   template <class Token>
-  auto async_call_or_start(std::string name, Spec spec, Program program, Term argument, Term request,
-                           TimeLimit timeout, Token&& token) const;
+  auto async_call_or_start(std::string name, Spec spec, Program program, Term argument,
+                           Term request, TimeLimit timeout, Token&& token) const;
   /// On the workers, sharing them with the scope's actors.
   template <class Token>
   auto async_run(Spec spec, Program program, std::string function, std::vector<Value> arguments,
@@ -137,6 +137,7 @@ void begin_call_or_start(Kernel& kernel, const std::string& name, const Spec& sp
 void begin_run(Kernel& kernel, const Spec& spec, const Program& program, std::string function,
                std::vector<Value> arguments, std::shared_ptr<RunResult> result,
                const Ref<Pending>& pending);
-void begin_close(Kernel& kernel, const Scope& scope, TimeLimit deadline, const Ref<Pending>& pending);
+void begin_close(Kernel& kernel, const Scope& scope, TimeLimit deadline,
+                 const Ref<Pending>& pending);
 
 }  // namespace hostel

@@ -42,7 +42,8 @@ struct PoolStats {
   std::int64_t evictions = 0;
 };
 
-/// Components that a host lends to a run, and reads afterwards. Nothing else may use them meanwhile.
+/// Components that a host lends to a run, and reads afterwards. Nothing else may use them
+/// meanwhile.
 class LentMachine {
  public:
   LentMachine() = default;
@@ -87,7 +88,8 @@ class CodePool {
   /// Runs one function on this thread, waiting out any parked instruction. An empty name means the
   /// program's entry. Arguments are converted to the parameters' types.
   Result<RunResult> run(const Spec& spec, const Program& program, std::string_view function = {},
-                        const std::vector<Value>& arguments = {}, const RunOptions& options = {}) const;
+                        const std::vector<Value>& arguments = {},
+                        const RunOptions& options = {}) const;
 
   /// The scope of that name, which is made with default options if there is none.
   Scope scope(const std::string& name) const;

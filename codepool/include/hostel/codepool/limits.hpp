@@ -15,7 +15,8 @@ inline constexpr struct Unlimited {
 /// A count, or `unlimited`.
 class Limit {
  public:
-  constexpr Limit(std::int64_t count) : count_(count < Budget::no_limit ? count : Budget::no_limit) {}
+  constexpr Limit(std::int64_t count)
+      : count_(count < Budget::no_limit ? count : Budget::no_limit) {}
   constexpr Limit(Unlimited) : count_(Budget::no_limit) {}
 
   constexpr std::int64_t count() const { return count_; }
@@ -32,8 +33,9 @@ class TimeLimit {
   template <class Count, class Unit>
   constexpr TimeLimit(std::chrono::duration<Count, Unit> time)
       : time_(std::chrono::duration<double>(time) >= longest ? Duration::max()
-              : std::chrono::duration<double>(time) > -longest ? std::chrono::duration_cast<Duration>(time)
-                                                               : Duration::min()) {}
+              : std::chrono::duration<double>(time) > -longest
+                  ? std::chrono::duration_cast<Duration>(time)
+                  : Duration::min()) {}
   constexpr TimeLimit(Unlimited) : time_(Duration::max()) {}
 
   constexpr Duration time() const { return time_; }

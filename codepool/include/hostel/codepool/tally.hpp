@@ -16,7 +16,8 @@ template <std::size_t Counters>
 class Tally {
  public:
   void add(std::size_t counter, std::int64_t amount) noexcept {
-    parts_[tally_part() % parts_.size()].counts[counter].fetch_add(amount, std::memory_order_relaxed);
+    parts_[tally_part() % parts_.size()].counts[counter].fetch_add(amount,
+                                                                   std::memory_order_relaxed);
   }
 
   std::int64_t total(std::size_t counter) const noexcept {

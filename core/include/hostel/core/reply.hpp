@@ -42,7 +42,9 @@ Ref<Reply> reply_to(Function function) {
     explicit Calling(Function&& given) : function_(std::move(given)) {}
 
    private:
-    void deliver(Result<Term>&& result) noexcept override { insist_on_giving(function_, std::move(result)); }
+    void deliver(Result<Term>&& result) noexcept override {
+      insist_on_giving(function_, std::move(result));
+    }
     Function function_;
   };
   return make_ref<Calling>(std::move(function));

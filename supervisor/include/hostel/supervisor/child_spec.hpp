@@ -63,7 +63,8 @@ struct ChildSpec {
   std::vector<ChildSpec> children;
 };
 
-inline ChildSpec child_spec(Spec spec, Program program, Term argument = {}, ChildOptions options = {}) {
+inline ChildSpec child_spec(Spec spec, Program program, Term argument = {},
+                            ChildOptions options = {}) {
   return {std::move(options), std::move(spec), std::move(program), std::move(argument), {}, {}};
 }
 

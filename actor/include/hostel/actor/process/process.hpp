@@ -35,8 +35,8 @@ struct Job {
 /// How a process comes to be known.
 struct Registration {
   std::string_view name;
-  Seat* seat = nullptr;  ///< A supervised child's, which then holds its name.
-  EnvelopePtr first;     ///< Comes before any other message.
+  Seat* seat = nullptr;    ///< A supervised child's, which then holds its name.
+  EnvelopePtr first;       ///< Comes before any other message.
   Watch* watch = nullptr;  ///< Is started before the process can run.
 };
 

@@ -17,7 +17,8 @@ class Seat final : public Endpoint {
   enum class Returns : std::uint8_t { always, after_crash, never };
 
   /// Without a launch it is a supervisor's seat.
-  Seat(Kernel& kernel, std::shared_ptr<const Launch> launch, std::string child_id, std::string name);
+  Seat(Kernel& kernel, std::shared_ptr<const Launch> launch, std::string child_id,
+       std::string name);
   ~Seat() override;
 
   Refusal post(EnvelopePtr& envelope) noexcept override;

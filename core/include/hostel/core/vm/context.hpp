@@ -59,7 +59,8 @@ struct Context {
   /// Copies a term into it, likewise.
   heap::Owned copy_in(const Term& term) {
     const std::int64_t limit = around.budget->message_words;
-    return heap::Parcel::copy(term.word(), limit, Category::input, account.meter).into(account.heap);
+    return heap::Parcel::copy(term.word(), limit, Category::input, account.meter)
+        .into(account.heap);
   }
   heap::Owned own(Word word) noexcept { return {word, account.heap}; }
 

@@ -92,8 +92,8 @@ template <class... Ts>
 void push(Context& context, PushToStack<Ts...>&& effect) {
   static_assert(sizeof...(Ts) <= Context::max_arity, "an instruction pushes at most 8 values");
   [&]<std::size_t... Index>(std::index_sequence<Index...>) {
-    [[maybe_unused]] std::tuple<decltype(StackValue<Ts>::push(std::declval<Ts>(), context))...> held{
-        StackValue<Ts>::push(std::move(std::get<Index>(effect)), context)...};
+    [[maybe_unused]] std::tuple<decltype(StackValue<Ts>::push(std::declval<Ts>(), context))...>
+        held{StackValue<Ts>::push(std::move(std::get<Index>(effect)), context)...};
     context.account.heap.check();
     context.account.meter.settle();
     ((context.io[Index] = take_word(std::get<Index>(held))), ...);

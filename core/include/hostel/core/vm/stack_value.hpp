@@ -42,7 +42,8 @@ template <Type Of>
 inline constexpr Type scalar_type<Bits<Of>> = Of;
 
 template <class T>
-concept Scalar = scalar_type<T> != Type::term;
+concept Scalar = scalar_type<T>
+!= Type::term;
 
 template <Scalar T>
 constexpr T from_bits(Word word) noexcept {

@@ -51,8 +51,8 @@ struct StackOf {
   static void list(auto&) {}
 };
 template <template <class...> class Stack, class... Ts>
-requires(is_a<Stack<Ts...>, PopFromStack> || is_a<Stack<Ts...>, PushToStack>)
-struct StackOf<Stack<Ts...>> {
+requires(is_a<Stack<Ts...>, PopFromStack> ||
+         is_a<Stack<Ts...>, PushToStack>) struct StackOf<Stack<Ts...>> {
   static constexpr std::size_t size = sizeof...(Ts);
   static constexpr bool is_scalar = (Scalar<Ts> && ...);
 
@@ -154,13 +154,14 @@ struct Step<Component, Instruction, Place, Routed, Signature<Returned, IsNoexcep
       StackOf<Returned>::is_scalar && StackOf<Returned>::size == 1;
 
   static Word pure(Word left, Word right) noexcept {
-    return to_bits(
-        std::get<0>(Component::execute(Instruction(), StackOf<Parameters>::from({left, right})...)));
+    return to_bits(std::get<0>(
+        Component::execute(Instruction(), StackOf<Parameters>::from({left, right})...)));
   }
 
   static Status step(Context& context, const BoundOperands* operands) noexcept {
     if constexpr (is_pure) {
-      context.io[0] = pure(context.io[0], (StackOf<Parameters>::size + ...) == 2 ? context.io[1] : 0);
+      context.io[0] =
+          pure(context.io[0], (StackOf<Parameters>::size + ...) == 2 ? context.io[1] : 0);
       return Status::done;
     } else {
       try {
