@@ -7,3 +7,7 @@ foreach(name demo first_machine routed_machine rate_limiter chat_room job_queue)
              COMMAND bash -o pipefail -c "$<TARGET_FILE:${name}> | diff - examples/expected/${name}.txt")
   endif()
 endforeach()
+
+# examples/consumer is a project of its own. This builds its sources with the rest.
+hostel_executable(consumer_in_tree consumer/main.cpp consumer/plugin.cpp)
+target_link_libraries(consumer_in_tree PRIVATE hostel::hostel)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <concepts>
 #include <cstdint>
 #include <iosfwd>
@@ -18,7 +19,7 @@ class Value {
   template <std::convertible_to<Term> T>
   Value(const T& value) : held_(std::in_place_type<Term>, value) {
     if constexpr (std::floating_point<T>) {
-      if (value - value != 0) held_ = double{value};
+      if (!std::isfinite(value)) held_ = double{value};
     } else if constexpr (std::unsigned_integral<T> && sizeof(T) == sizeof(std::uint64_t)) {
       if (!std::in_range<std::int64_t>(value)) held_ = std::uint64_t{value};
     }

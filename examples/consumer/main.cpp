@@ -1,0 +1,3 @@
+#include "plugin.hpp"
+
+int main() { ask_guest(); }
