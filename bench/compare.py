@@ -6,7 +6,7 @@ import statistics
 import subprocess
 import sys
 
-ERLANG = ["erl", "-noshell", "+P", "2000000", "-pa", "build/bench", "-run", "peer", "main"]
+ERLANG = ["erl", "-noshell", "+P", "2000000", "-pa", "build/bench", "-run", "workloads", "main"]
 SIDES = {
     "hostel": ["build/release/bin/workload"],
     "OTP": ERLANG,

@@ -87,7 +87,7 @@ TEST(Docs, EveryConsoleBlockPrintsWhatItShows) {
 }
 
 TEST(Docs, EveryLinkLeadsToAFile) {
-  const std::regex link(R"(\]\(([^)#]+)[^)]*\))");
+  const std::regex link(R"(\]\(([^)# ]+)(#[^)]*)?\))");
   for (const std::string& page : pages()) {
     const std::string text = read_file(page);
     for (std::sregex_iterator each(text.begin(), text.end(), link); each != std::sregex_iterator();

@@ -1,5 +1,5 @@
 %% Erlang/OTP's side of each workload. Prints the figure and the answer.
--module(peer).
+-module(workloads).
 -behaviour(gen_server).
 -export([main/1, init/1, handle_call/3, handle_cast/2, start_link/0]).
 
@@ -10,10 +10,10 @@ main([Name, Size]) ->
     halt().
 
 init(supervisor) ->
-    {ok, {#{intensity => 100000000, period => 1}, [#{id => child, start => {peer, start_link, []}}]}};
+    {ok, {#{intensity => 100000000, period => 1}, [#{id => child, start => {workloads, start_link, []}}]}};
 init(State) -> {ok, State}.
 
-start_link() -> gen_server:start_link({local, child}, peer, 0, []).
+start_link() -> gen_server:start_link({local, child}, workloads, 0, []).
 
 handle_call({add, N}, _, S) -> {reply, S + N, S + N};
 handle_call({put, K, V}, _, S) -> M = S#{K => V}, {reply, map_size(M), M};
@@ -25,7 +25,7 @@ handle_cast({add, N}, S) -> {noreply, S + N};
 handle_cast({hop, 0}, Next) -> finish ! 0, {noreply, Next};
 handle_cast({hop, N}, Next) -> gen_server:cast(Next, {hop, N - 1}), {noreply, Next}.
 
-start(State) -> {ok, Pid} = gen_server:start(peer, State, []), Pid.
+start(State) -> {ok, Pid} = gen_server:start(workloads, State, []), Pid.
 
 times(1, F) -> F(1);
 times(N, F) -> F(N), times(N - 1, F).
@@ -51,7 +51,7 @@ run(Put, N) when Put == put; Put == put_terminate ->
     timed(N, fun() -> times(N, fun(I) -> gen_server:call(P, {put, I * 7919 rem 100000, I}) end) end);
 run(start, N) -> timed(N, fun() -> times(N, fun(_) -> start(0) end), N end);
 run(restart, N) ->
-    {ok, _} = supervisor:start_link(peer, supervisor),
+    {ok, _} = supervisor:start_link(workloads, supervisor),
     timed(N, fun() -> times(N, fun(_) -> try gen_server:call(child, crash) catch exit:_ -> first_answer() end end) end);
 run(memory, N) ->
     Before = erlang:memory(total),
