@@ -45,7 +45,7 @@ Actor Actor::from(const Term& term) {
 
 Endpoint* Actor::endpoint() const { return addressee_ ? &endpoint_of(*addressee_) : nullptr; }
 
-void Actor::begin_call(const Term& request, TimeLimit timeout, Ref<Pending> pending) const {
+void Actor::begin_call(const Term& request, TimeLimit timeout, const Ref<Pending>& pending) const {
   if (addressee_) pending->expire_after(endpoint()->kernel(), timeout);
   if (auto posted = post(endpoint(), Envelope::Kind::call, request, pending); !posted) {
     pending->finish(Failure(std::move(posted.error())));
@@ -114,7 +114,7 @@ void Actor::begin_state(TimeLimit timeout, const Ref<Pending>& pending) const {
 }
 
 Result<Term> Actor::call(const Term& request, TimeLimit timeout) const {
-  return wait_for([&](Ref<Pending> pending) { begin_call(request, timeout, std::move(pending)); });
+  return wait_for([&](const Ref<Pending>& pending) { begin_call(request, timeout, pending); });
 }
 
 Result<> Actor::cast(const Term& message) const {

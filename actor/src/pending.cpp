@@ -85,7 +85,7 @@ void Pending::deliver(Result<Term>&& result) noexcept {
 Result<Term> wait_for_started(const Starter& starter) {
   if (NoBlocking::is_active()) return NoBlocking::refusal();
   Result<Term> result;
-  Ref<Waiter> waiter;
+  Ref<Pending> waiter;
   Duration spent{};
   try {
     waiter = make_ref<Waiter>(result);
@@ -96,7 +96,7 @@ Result<Term> wait_for_started(const Starter& starter) {
     if (!waiter) return Failure(out_of_memory_error());
     waiter->finish(Failure(out_of_memory_error()));
   }
-  waiter->wait(spent);
+  static_cast<Waiter&>(*waiter).wait(spent);
   return result;
 }
 

@@ -92,6 +92,8 @@ Ref<Timer> TimerQueue::take_first(TimePoint due_by) {
 void TimerQueue::fire_due() {
   const TimePoint due_by = now();
   while (const Ref<Timer> timer = take_first(due_by)) timer->settle(true);
+  const std::lock_guard lock(mutex_);
+  if (alarm_due_ <= due_by) alarm_due_ = TimePoint::max();
 }
 
 // If the timer that set the alarm has already gone, the alarm is kept for its time all the same:
@@ -100,7 +102,6 @@ void TimerQueue::on_alarm() {
   fire_due();
   const std::lock_guard lock(mutex_);
   const TimePoint time = now();
-  if (alarm_due_ <= time) alarm_due_ = TimePoint::max();
   if (!timers_.empty()) alarm_due_ = std::min(alarm_due_, timers_.begin()->due_);
   if (alarm_due_ == TimePoint::max()) return;
   alarm_->timer.expires_after(alarm_due_ - time);

@@ -31,13 +31,6 @@ const std::string& Scope::name() const {
 
 ScopeStats Scope::stats() const { return account_ ? account_->stats() : ScopeStats(); }
 
-std::size_t tally_part() {
-  static constinit std::atomic<std::size_t> threads{0};
-  static constinit thread_local std::size_t part = 0;
-  if (part == 0) part = threads.fetch_add(1, std::memory_order_relaxed) + 1;
-  return part;
-}
-
 TimePoint RateWindow::spend(const Rate& rate, TimePoint now, std::int64_t reductions) {
   if (start_ == TimePoint()) start_ = now;
   if (const std::int64_t periods = (now - start_) / rate.period; periods > 0) {

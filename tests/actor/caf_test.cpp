@@ -18,7 +18,7 @@ TEST_F(Caf, AStockActorRequestsMonitorsAndLinksWithAGuest) {
   const Actor guest = start_probe();
   Channel<Term> seen;
   caf_system(runtime).spawn(
-      [&, other = to_caf(guest)](caf::event_based_actor* self) -> caf::behavior {
+      [&](caf::event_based_actor* self, const caf::actor& other) -> caf::behavior {
         self->monitor(other);
         self->link_to(other);
         self->set_down_handler([&](const caf::down_msg& down) {
@@ -34,7 +34,8 @@ TEST_F(Caf, AStockActorRequestsMonitorsAndLinksWithAGuest) {
                     [&](const caf::error& error) { seen.push(code_of(from_caf(error))); });
         });
         return {[](const Term&) {}};
-      });
+      },
+      to_caf(guest));
   EXPECT_EQ(events.pop(), list("info", "sent"));
   EXPECT_EQ(events.pop(), list("cast", "cast"));
   EXPECT_EQ(seen.pop(), "state");
@@ -46,10 +47,11 @@ TEST_F(Caf, AStockActorRequestsMonitorsAndLinksWithAGuest) {
 TEST_F(Caf, AGuestCallsAndMonitorsAStockActorAndFallsWithItsLink) {
   const Actor linked = start_probe();
   const caf::actor doubler = caf_system(runtime).spawn(
-      [other = to_caf(linked)](caf::event_based_actor* self) -> caf::behavior {
+      [](caf::event_based_actor* self, const caf::actor& other) -> caf::behavior {
         self->link_to(other);
         return {[](const Term& term) { return list(term, term); }};
-      });
+      },
+      to_caf(linked));
   const Actor handle = from_caf(runtime, doubler);
   EXPECT_EQ(to_caf(handle), doubler);
   EXPECT_EQ(from_caf(runtime, to_caf(linked)), linked);

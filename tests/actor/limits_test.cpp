@@ -122,7 +122,8 @@ TEST_P(Limits, TheWallStopsALoopAndABuiltIn) {
     ask(actor, request);
     wait_until([&] { return actor.info().reductions > 100'000; });
     EXPECT_EQ(neighbour.call("get"), "state");
-    advance(10ms);
+    // Time that passes while it waits for a worker does not count.
+    wait_until([&] { return advance(2ms), answers.size() > 0; });
     EXPECT_EQ(code(answers.pop()), "wall/wall_ms");
   }
 }

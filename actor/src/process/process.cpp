@@ -29,7 +29,6 @@ spdlog::logger& Process::logger() const { return kernel().pool.logger(); }
 
 Result<> Process::spawn(Registration registration) {
   ScopeAccount& account = tenant_->account();
-  if (registration.first) mailbox_.push(registration.first);
   {
     const std::lock_guard lock(tenant_->mutex);
     if (kernel().is_closing()) return Kernel::closing_failure();
@@ -52,6 +51,7 @@ Result<> Process::spawn(Registration registration) {
         tenant_->names.erase(tenant_->names.find(*std::exchange(name_, nullptr)));
       return Failure(out_of_memory_error());
     }
+    if (registration.first) mailbox_.push(registration.first);
     seat_ = registration.seat;
     ++account.actors;
     ++kernel().unfinished;

@@ -29,6 +29,15 @@ unsigned count_not_after(const Word* keys, unsigned count, IsAfter is_after) {
   };
   const auto slowly = [&](Word other) { return compare(other, key, meter) > 0; };
   if (is_small(key)) {
+    // Between two small ints there are only small ints, and counting them needs no branch.
+    const std::span<const Word> slots = node.terms().subspan(std::size_t{2} * first);
+    if (!slots.empty() && is_small(slots.front()) && is_small(slots[slots.size() - 2])) {
+      for (std::size_t i = 0; i < slots.size(); i += 2) {
+        first += static_cast<unsigned>(static_cast<std::int64_t>(slots[i]) <=
+                                       static_cast<std::int64_t>(key));
+      }
+      return 2 * first;
+    }
     return search([&](Word other) {
       if (!is_small(other)) [[unlikely]]
         return slowly(other);

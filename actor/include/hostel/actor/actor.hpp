@@ -116,7 +116,7 @@ class Actor {
   auto async_state(Token&& token) const;
 
   // What both forms are made of.
-  void begin_call(const Term& request, TimeLimit timeout, Ref<Pending> pending) const;
+  void begin_call(const Term& request, TimeLimit timeout, const Ref<Pending>& pending) const;
   void begin_stop(const Term& reason, TimeLimit deadline, const Ref<Pending>& pending) const;
   void begin_wait(TimeLimit timeout, const Ref<Pending>& pending) const;
   void begin_upgrade(const Program& program, const Term& extra, TimeLimit deadline,

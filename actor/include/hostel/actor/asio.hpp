@@ -80,9 +80,7 @@ inline Result<Term> as_term(Result<Term>&& result) { return std::move(result); }
 
 template <class Token>
 auto Actor::async_call(Term request, TimeLimit timeout, Token&& token) const {
-  auto begin = [actor = *this, request = std::move(request), timeout](Ref<Pending> pending) {
-    actor.begin_call(request, timeout, std::move(pending));
-  };
+  auto begin = std::bind_front(&Actor::begin_call, *this, std::move(request), timeout);
   return async_wait_for(std::forward<Token>(token), std::move(begin), &as_term);
 }
 

@@ -71,7 +71,7 @@ Ref<Pending> pending_for(Function function) {
 /// Begins an operation.
 class Starter {
  public:
-  virtual void begin(Ref<Pending> pending) const = 0;
+  virtual void begin(const Ref<Pending>& pending) const = 0;
 
  protected:
   ~Starter() = default;
@@ -86,7 +86,7 @@ template <class Begin>
 Result<Term> wait_for(const Begin& begin) {
   struct Beginning final : Starter {
     explicit Beginning(const Begin& given) : function(given) {}
-    void begin(Ref<Pending> pending) const override { function(std::move(pending)); }
+    void begin(const Ref<Pending>& pending) const override { function(pending); }
     const Begin& function;
   };
   return wait_for_started(Beginning(begin));

@@ -7,17 +7,24 @@
 
 namespace hostel {
 
-/// Which of a `Tally`'s parts this thread adds to.
-std::size_t tally_part();
+inline constexpr std::size_t tally_parts = 32;
 
-/// Counters that many threads add to, each mostly in a cache line of its own. They are only ever
-/// reported, so no order is needed.
+/// Which of a `Tally`'s parts this thread adds to. Each but part 0 is one live thread's alone.
+std::size_t tally_part() noexcept;
+
+/// Counters that many threads add to, each mostly in a cache line of its own and then without a
+/// locked instruction. They are only ever reported, so no order is needed.
 template <std::size_t Counters>
 class Tally {
  public:
   void add(std::size_t counter, std::int64_t amount) noexcept {
-    parts_[tally_part() % parts_.size()].counts[counter].fetch_add(amount,
-                                                                   std::memory_order_relaxed);
+    const std::size_t part = tally_part();
+    std::atomic<std::int64_t>& count = parts_[part].counts[counter];
+    if (part == 0) {
+      count.fetch_add(amount, std::memory_order_relaxed);
+    } else {
+      count.store(count.load(std::memory_order_relaxed) + amount, std::memory_order_relaxed);
+    }
   }
 
   std::int64_t total(std::size_t counter) const noexcept {
@@ -32,7 +39,7 @@ class Tally {
     std::array<std::byte, 56> gap;
   };
 
-  std::array<Part, 8> parts_{};
+  std::array<Part, tally_parts> parts_{};
 };
 
 }  // namespace hostel
