@@ -8,6 +8,8 @@ function(hostel_configure target)
   # Designated initializers leave options at their defaults on purpose.
   target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wshadow -Wconversion
                          -Wno-sign-conversion -Wno-missing-field-initializers)
+  # libstdc++ 12's stable_sort calls a function that it deprecates, and clang blames the caller.
+  target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>)
   set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF
                         COMPILE_WARNING_AS_ERROR ${HOSTEL_WARNINGS_AS_ERRORS})
 endfunction()
