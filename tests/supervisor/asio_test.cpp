@@ -2,6 +2,7 @@
 #include <boost/asio/bind_executor.hpp>
 #include <boost/asio/co_spawn.hpp>
 #include <boost/asio/io_context.hpp>
+#include <boost/asio/thread_pool.hpp>
 #include <boost/asio/use_awaitable.hpp>
 #include <boost/asio/use_future.hpp>
 
@@ -59,6 +60,33 @@ TEST_F(Asio, EveryWaitingOperationCanBeAwaitedOnTheCallersExecutor) {
   auto done = asio::co_spawn(context, use_everything(runtime, guest("counter")), asio::use_future);
   context.run();
   done.get();
+}
+
+/// Runs each job on the pool, and stays in `post` until it has ended or a moment is up.
+struct LingeringExecutor {
+  asio::thread_pool* pool;
+  std::atomic<bool>* is_posting;
+
+  asio::execution_context& context() const noexcept { return *pool; }
+  void on_work_started() const noexcept {}
+  void on_work_finished() const noexcept {}
+  void post(auto job, const auto& /*allocator*/) const {
+    *is_posting = true;
+    asio::post(*pool, asio::use_future(std::move(job))).wait_for(std::chrono::milliseconds(20));
+    *is_posting = false;
+  }
+  void defer(auto job, const auto& allocator) const { post(std::move(job), allocator); }
+  void dispatch(auto job, const auto& /*allocator*/) const { job(); }
+  bool operator==(const LingeringExecutor&) const = default;
+};
+
+TEST_F(Asio, AHandlerRunsOnlyOnceItsExecutorIsNoLongerInUse) {
+  asio::thread_pool pool(1);
+  std::atomic<bool> is_posting = false;
+  start_probe().async_call(
+      "get", asio::bind_executor(LingeringExecutor{&pool, &is_posting},
+                                 [&](const Result<Term>&) { answers.push(is_posting.load()); }));
+  EXPECT_EQ(answers.pop(), false);
 }
 
 TEST_F(Asio, FuturesAndPlainCallbacksWorkToo) {

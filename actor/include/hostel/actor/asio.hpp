@@ -8,6 +8,8 @@
 #include <boost/asio/executor_work_guard.hpp>
 #include <boost/asio/post.hpp>
 
+#include <mutex>
+
 #include "hostel/actor/runtime.hpp"
 
 namespace hostel {
@@ -30,6 +32,9 @@ class AsioPending final : public Pending {
     boost::asio::executor_work_guard<boost::asio::associated_executor_t<Handler>> work;
     Finish finish;
     Result<Term> result;
+    // Held across `post`, which still touches the context after it has queued the handler. The
+    // handler waits for it, so a host may destroy the context once the handler has run.
+    std::mutex posting;
   };
 
   // Always posted, so that a host's handler never runs on a worker or inside the call that began
@@ -38,7 +43,9 @@ class AsioPending final : public Pending {
     const std::shared_ptr<Waiting> waiting = std::move(waiting_);
     waiting->result = std::move(result);
     insist([&] {
+      const std::lock_guard posting(waiting->posting);
       boost::asio::post(waiting->work.get_executor(), [waiting] {
+        std::unique_lock(waiting->posting).unlock();
         const auto work = std::move(waiting->work);
         Handler handler = std::move(waiting->handler);
         boost::asio::get_associated_cancellation_slot(handler).clear();
