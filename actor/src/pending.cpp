@@ -33,7 +33,7 @@ class Waiter final : public Pending {
     if (timeout_ != Duration::max() &&
         !sleeper.woken.wait_until(lock, start + (timeout_ - spent), is_woken)) {
       lock.unlock();
-      finish(timeout_failure());
+      if (finish(timeout_failure())) return;
       lock.lock();
     }
     sleeper.woken.wait(lock, is_woken);
@@ -51,6 +51,10 @@ class Waiter final : public Pending {
 
   void complete(Result<Term>&& result) noexcept override {
     result_ = std::move(result);
+    if (std::this_thread::get_id() == caller_) {
+      sleeper_.store(&completed, std::memory_order_relaxed);
+      return;
+    }
     Sleeper* sleeper = sleeper_.exchange(&completed, std::memory_order_acq_rel);
     if (sleeper == nullptr) return;
     const std::lock_guard lock(sleeper->mutex);
@@ -59,6 +63,7 @@ class Waiter final : public Pending {
   }
 
   Result<Term>& result_;
+  std::thread::id caller_ = std::this_thread::get_id();
   Duration timeout_ = Duration::max();
   std::atomic<Sleeper*> sleeper_{nullptr};  // Publishes `result_` one way, the sleeper the other.
 };
@@ -71,20 +76,24 @@ void Pending::expire_after(Kernel& kernel, TimeLimit timeout) {
   if (timeout.is_unlimited()) return;
   const Ref<Timer> timer =
       make_timer(kernel, [self = Ref<Pending>(this)] { self->finish(timeout_failure()); });
-  ties_[0] = timer;
+  timer_ = Ref<Timer>(timer).detach();
   timer->start_after(timeout.time());
+  if (finished()) timer->cancel();
+}
+
+Pending::~Pending() {
+  if (Tie* timer = timer_.load(std::memory_order_relaxed)) intrusive_ptr_release(timer);
 }
 
 void Pending::deliver(Result<Term>&& result) noexcept {
-  for (Ref<Tie>& tie : ties_) {
-    if (tie) std::exchange(tie, nullptr)->cancel();
-  }
+  if (Tie* timer = timer_) timer->cancel();
+  if (tie_) std::exchange(tie_, nullptr)->cancel();
   complete(std::move(result));
 }
 
 Result<Term> wait_for_started(const Starter& starter) {
   if (NoBlocking::is_active()) return NoBlocking::refusal();
-  Result<Term> result;
+  Result<Term> result = Term();  // The default constructor would clear room for an error.
   Ref<Pending> waiter;
   Duration spent{};
   try {

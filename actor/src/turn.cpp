@@ -6,8 +6,6 @@ namespace hostel {
 namespace {
 
 constexpr Duration slice = std::chrono::milliseconds(1);
-// How much work goes by between looks at the clock: some microseconds.
-constexpr std::int64_t work_between_checks = 4'000;
 constexpr std::int64_t work_of_job = 40;
 
 constinit thread_local Turn* current_turn = nullptr;
@@ -46,6 +44,7 @@ bool Turn::adopt(Process& process) noexcept {
 }
 
 void Turn::publish() noexcept {
+  start_expiry();
   if (next_ == nullptr) return;
   // Once it is queued it may exit and its runtime go, while `enqueue` still wakes a worker.
   const Ref<Process> process = std::exchange(next_, nullptr);
@@ -59,6 +58,7 @@ Job* Turn::next_job() noexcept {
       (work_ < work_between_checks || !has_expired())) {
     return std::exchange(next_, nullptr);
   }
+  start_expiry();
   const TimePoint now = real_clock().now();
   bool has_slept = false;
   Job* job = scheduler_->take({lane_.get(), now - started_, std::exchange(has_overrun_, false),
@@ -72,26 +72,41 @@ Job* Turn::next_job() noexcept {
 }
 
 Duration Turn::help() noexcept {
-  Duration spent{};
   while (next_ != nullptr) {
-    const Ref<Process> process = std::exchange(next_, nullptr);
-    if (process->run(*this)) scheduler_->enqueue(*process, true);
+    Process& process = *std::exchange(next_, nullptr);
+    if (process.run(*this)) scheduler_->enqueue(*Ref<Process>(&process), true);
     is_in_host_code_ = false;
     work_ += work_of_job;
     if (next_ != nullptr && (is_spent_ || (work_ >= work_between_checks && has_expired())))
       publish();
-    if (next_ != nullptr) continue;
-    // Reading the clock would double the cost of a short call, so those are sampled.
-    static constinit thread_local std::int64_t unbilled = 0;
-    if (started_ != TimePoint()) process->lane->add_debt(spent = real_clock().now() - started_);
-    if ((unbilled += work_) > 4 * work_between_checks) {
-      process->lane->add_debt(Duration(std::exchange(unbilled, 0)));
-    }
   }
-  return spent;
+  return billed_;
+}
+
+// Reading the clock would double the cost of a short call, so those pay by their work, in samples.
+void Turn::bill_caller(Lane& lane) noexcept {
+  static constinit thread_local std::int64_t unbilled = 0;
+  if (started_ != TimePoint()) {
+    const Duration spent = real_clock().now() - started_;
+    lane.add_debt(spent - std::exchange(billed_, spent));
+  } else if ((unbilled += work_of_job + std::exchange(unbilled_work_, 0)) > 4 * work_between_checks) {
+    lane.add_debt(Duration(std::exchange(unbilled, 0)));
+  }
+}
+
+void Turn::expire_later(const Ref<Pending>& request, Kernel& kernel, Duration timeout) noexcept {
+  start_expiry();
+  expiry_ = {request, &kernel, timeout};
+}
+
+void Turn::start_expiry() noexcept {
+  if (!expiry_.request) return;
+  const Ref<Pending> request = std::move(expiry_.request);
+  if (!request->finished()) insist([&] { request->expire_after(*expiry_.kernel, expiry_.timeout); });
 }
 
 bool Turn::has_expired() noexcept {
+  start_expiry();
   work_ = 0;
   if (is_spent_) return true;
   if (awaited_ != nullptr ? awaited_->finished() : scheduler_->has_woken_jobs())
@@ -99,11 +114,6 @@ bool Turn::has_expired() noexcept {
   const TimePoint now = real_clock().now();
   if (started_ == TimePoint()) started_ = now;
   return is_spent_ = now - started_ >= slice;
-}
-
-bool Turn::is_over_for(const Process& process) noexcept {
-  if (awaited_ != nullptr && awaited_->finished() && process.calls_host()) return true;
-  return work_ >= work_between_checks && is_over();
 }
 
 bool Turn::is_over() noexcept {

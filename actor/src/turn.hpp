@@ -32,9 +32,22 @@ class Turn {
   Duration help() noexcept;
 
   /// Counts work done, in reductions.
-  void add_work(std::int64_t work) noexcept { work_ += work; }
+  void add_work(std::int64_t work) noexcept {
+    work_ += work;
+    unbilled_work_ += work;
+  }
+  /// A process is about to be let go. A caller's time is its scope's debt.
+  void bill(Lane& lane) noexcept {
+    if (awaited_ != nullptr) bill_caller(lane);
+  }
+  /// Most requests are answered within the turn, and never need a timer. This one gets its own as
+  /// soon as anything slow might come first.
+  void expire_later(const Ref<Pending>& request, Kernel& kernel, Duration timeout) noexcept;
   /// Before a process takes a further message: whether it should give way instead.
-  bool is_over_for(const Process& process) noexcept;
+  bool is_over_for(const Process& process) noexcept {
+    if (awaited_ != nullptr && awaited_->finished() && process.calls_host()) return true;
+    return work_ >= work_between_checks && is_over();
+  }
   /// At a quantum's end: whether the callback should give way.
   bool is_over() noexcept;
   /// The running job cannot give way for a long time.
@@ -44,6 +57,17 @@ class Turn {
   void leave_host_code() noexcept { is_in_host_code_ = false; }
 
  private:
+  // How much work goes by between looks at the clock: some microseconds.
+  static constexpr std::int64_t work_between_checks = 4'000;
+
+  struct Expiry {
+    Ref<Pending> request;
+    Kernel* kernel;  // Outlives a worker's turn, and a caller's handle holds it.
+    Duration timeout;
+  };
+
+  void bill_caller(Lane& lane) noexcept;
+  void start_expiry() noexcept;
   bool adopt(Process& process) noexcept;
   void publish() noexcept;
   bool has_expired() noexcept;
@@ -56,6 +80,9 @@ class Turn {
   Job* preempted_ = nullptr;
   TimePoint started_{};
   std::int64_t work_ = 0;  // Since the clock was last read.
+  std::int64_t unbilled_work_ = 0;
+  Duration billed_{};
+  Expiry expiry_;
   bool is_in_host_code_ = false;
   bool has_overrun_ = false;
   bool is_spent_ = false;

@@ -12,8 +12,6 @@ constexpr auto relaxed = std::memory_order_relaxed;
 
 constinit thread_local int no_blocking_depth = 0;
 
-bool has_rate(const Grant& grant) { return grant.spec.policy.rate || grant.account().quota() > 0; }
-
 TimePoint spend(const Grant& grant, Ledger& ledger, TimePoint now, std::int64_t reductions) {
   const std::optional<Rate>& own = grant.spec.policy.rate;
   return std::max(own ? ledger.window.spend(*own, now, reductions) : now,
@@ -83,7 +81,7 @@ Activation::Activation(const Grant& grant, const sst::Code& code, Ledger& ledger
 Activation::~Activation() {
   ledger_.heap_used.store(fiber_.finish().used, relaxed);
   ledger_.trim(grant_.account());
-  book(fiber_.account.meter.reductions(), has_rate(grant_) ? now() : TimePoint());
+  book(fiber_.account.meter.reductions(), grant_.has_rate() ? now() : TimePoint());
 }
 
 Activation::Progress Activation::start(std::uint32_t function, std::span<const Word> arguments) {
@@ -119,8 +117,7 @@ Activation::Progress Activation::after(Status status) {
   return {State::yielded};
 }
 
-std::optional<TimePoint> Activation::held_until(const Grant& grant, Ledger& ledger) {
-  if (!has_rate(grant)) return std::nullopt;
+std::optional<TimePoint> Activation::held_by_rate(const Grant& grant, Ledger& ledger) {
   const TimePoint now = grant.pool.clock().now();
   const TimePoint until = spend(grant, ledger, now, 0);
   return until > now ? std::optional(until) : std::nullopt;
@@ -130,7 +127,7 @@ bool Activation::book(std::int64_t reductions, TimePoint now) {
   const std::int64_t more = reductions - std::exchange(booked_, reductions);
   ledger_.reductions.store(ledger_.reductions.load(relaxed) + more, relaxed);
   grant_.account().reductions.add(0, more);
-  return now != TimePoint() && has_rate(grant_) && spend(grant_, ledger_, now, more) > now;
+  return now != TimePoint() && grant_.has_rate() && spend(grant_, ledger_, now, more) > now;
 }
 
 bool Activation::should_suspend(TimePoint now, std::int64_t reductions) {

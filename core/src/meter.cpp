@@ -7,18 +7,6 @@
 #include "hostel/core/fault.hpp"
 
 namespace hostel {
-namespace {
-
-// The time of this many reductions goes uncounted, because the clock starts when they are spent.
-constexpr std::int64_t first_quantum = 2'000;
-
-}  // namespace
-
-Meter::Meter(const Budget& budget, Overseer& overseer)
-    : fuel_(std::min({first_quantum, budget.quantum, budget.reductions})),
-      granted_(fuel_),
-      budget_(&budget),
-      overseer_(&overseer) {}
 
 void Meter::refuel() {
   const std::int64_t spent = reductions();

@@ -11,18 +11,11 @@ constexpr std::size_t longest_trace = 32;
 
 }  // namespace
 
-Fiber::Fiber(const Code& code, const Surroundings& surroundings, const heap::Heap& heap)
-    : code_(&code) {
-  account.meter = Meter(*surroundings.budget, *surroundings.overseer);
-  account.heap = heap;
-  around = surroundings;
-  frame = stack_ = own_stack_.data();
-  stack_end = stack_ + own_stack_words;
-}
-
 Status Fiber::start(std::uint32_t function, std::span<const Word> arguments) noexcept {
   const Frame& layout = code_->unit.frames[function];
   function_ = function;
+  const Listing& listing = code_->module.listing();
+  result_types_ = listing.signatures[listing.functions[function].signature].results;
   try {
     account.heap.check();
     if (layout.size > own_stack_words) grow_stack(layout.size);
@@ -55,20 +48,13 @@ Status Fiber::run(bool is_entry) noexcept {
   return status_;
 }
 
-std::size_t Fiber::result_count() const {
-  if (status_ == Status::halted) return code_->unit.halts.at(code_->site_of(resume_at)).size();
-  const Listing& listing = code_->module.listing();
-  return listing.signatures[listing.functions[function_].signature].results.size();
+std::size_t Fiber::halted_count() const {
+  return code_->unit.halts.at(code_->site_of(resume_at)).size();
 }
 
-Fiber::Slot Fiber::result(std::size_t index) const {
-  if (status_ == Status::halted) {
-    const TypedSlot result = code_->unit.halts.at(code_->site_of(resume_at))[index];
-    return {result.type, frame[result.slot]};
-  }
-  const Listing& listing = code_->module.listing();
-  return {listing.signatures[listing.functions[function_].signature].results[index],
-          index == 0 ? io[0] : stack_[index]};
+Fiber::Slot Fiber::halted_result(std::size_t index) const {
+  const TypedSlot result = code_->unit.halts.at(code_->site_of(resume_at))[index];
+  return {result.type, frame[result.slot]};
 }
 
 // Innermost first, until `visit(frame, site)` returns false.
@@ -101,7 +87,7 @@ Error Fiber::traced(Error error, std::string_view file) const {
   return error;
 }
 
-heap::Heap Fiber::finish() noexcept {
+const heap::Heap& Fiber::finish() noexcept {
   heap::Heap& heap = account.heap;
   if (status_ == Status::done) {
     for (std::size_t i = 0, count = result_count(); i < count; ++i) {
@@ -115,6 +101,7 @@ heap::Heap Fiber::finish() noexcept {
     return true;
   });
   status_ = Status::faulted;
+  is_finished_ = true;
   has_frames_ = false;
   if (grown_stack_) heap.used -= stack_end - stack_;
   grown_stack_.reset();

@@ -91,10 +91,10 @@ void Coordinator::work() {
   Turn turn(kernel_.scheduler);
   while (Job* job = turn.next_job()) {
     auto& runnable = static_cast<Runnable&>(*job->shell);
-    runnable.intrusive_ptr_add_ref_impl();
-    if (runnable.resume(&unit, messages_in_a_turn) == caf::resumable::resume_later)
-      turn.requeue(*job);
-    runnable.intrusive_ptr_release_impl();
+    const auto result = runnable.resume(&unit, messages_in_a_turn);
+    if (result == caf::resumable::resume_later) turn.requeue(*job);
+    // A process holds its own shell, and never says `done`.
+    if (result == caf::resumable::done) runnable.intrusive_ptr_release_impl();
   }
 }
 

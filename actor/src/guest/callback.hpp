@@ -46,6 +46,7 @@ class Callback final : public Activation, private Mail {
   Ref<Reply> expect(Context& context, std::uint64_t ref) override;
 
   Ref<Process> resolve(Word to);
+  Endpoint* address(Word to, Ref<Process>& held);
   /// Something is about to leave the guest, and it might hold `from`.
   void list_call();
 

@@ -14,6 +14,9 @@ using Expected = Expectations::Entry::Kind;
 
 // Another actor chose the reply, and must not be able to fault this one with its size.
 PushToStack<heap::Parcel> to_answer_pair(Result<Term>&& result, std::int64_t limit) {
+  if (result && !heap::is_node(result->word())) {
+    return heap::Parcel::pair(heap::short_string("ok"), heap::Parcel::unchecked(result->word()));
+  }
   auto parcel =
       std::move(result).and_then([&](const Term& reply) { return heap::Parcel::of(reply, limit); });
   if (parcel) return heap::Parcel::pair(heap::short_string("ok"), std::move(*parcel));
@@ -33,9 +36,16 @@ Ref<Process> Callback::resolve(Word to) {
   return named ? named->current() : nullptr;
 }
 
+// An actor term holds its own endpoint. A name's is put in `held`.
+Endpoint* Callback::address(Word to, Ref<Process>& held) {
+  if (heap::kind_of(to) == Kind::actor) return &endpoint_of(heap::addressee_of(to));
+  return (held = resolve(to)).get();
+}
+
 bool Callback::post(Context& context, Delivery delivery, Word to, Word message) {
-  const Ref<Process> receiver = resolve(to);
-  if (!receiver) return false;
+  Ref<Process> held;
+  Endpoint* receiver = address(to, held);
+  if (receiver == nullptr) return false;
   const auto kind = delivery == Delivery::cast ? Envelope::Kind::cast : Envelope::Kind::info;
   auto envelope = std::make_unique<Envelope>(kind, context.copy_out(message));
   list_call();
@@ -46,8 +56,9 @@ bool Callback::post(Context& context, Delivery delivery, Word to, Word message) 
 void Callback::request(Context& context, Word to, Word message, Duration timeout,
                        TermCompletion completion) {
   const auto refuse = [&](ErrorCode code) { completion(to_answer_pair(failure(code, {}), 0)); };
-  const Ref<Process> callee = resolve(to);
-  if (!callee) return refuse(errors::noproc);
+  Ref<Process> held;
+  Endpoint* callee = address(to, held);
+  if (callee == nullptr) return refuse(errors::noproc);
   if (callee == &guest_) return refuse(errors::calling_self);
   heap::Parcel parcel = context.copy_out(message);
   list_call();
@@ -58,12 +69,13 @@ void Callback::request(Context& context, Word to, Word message, Duration timeout
   Ref<Pending> pending = pending_for([limit, done = std::move(completion)](Result<Term>&& result) {
     done(to_answer_pair(std::move(result), limit));
   });
-  request_ = pending;
   auto envelope = std::make_unique<Envelope>(Envelope::Kind::call, std::move(parcel), pending);
-  pending->expire_after(guest_.kernel(), timeout);
-  Turn::current()->leave_host_code();
+  Turn& turn = *Turn::current();
+  turn.expire_later(pending, guest_.kernel(), timeout);
+  turn.leave_host_code();
+  request_ = std::move(pending);
   if (const Refusal refusal = callee->post(envelope); refusal != Refusal::none) {
-    pending->finish(to_failure(refusal));
+    request_->finish(to_failure(refusal));
   }
 }
 

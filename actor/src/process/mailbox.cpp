@@ -8,10 +8,13 @@
 namespace hostel {
 namespace {
 
-// `head_` is the newest envelope or null, perhaps with `notified`; or one of the other two.
+// `head_` is the newest envelope or null, perhaps with `notified`; or one of the other three.
 constexpr std::uintptr_t notified = 1;
 constexpr std::uintptr_t idle = 2;
 constexpr std::uintptr_t closed = 4;
+constexpr std::uintptr_t vacant = 6;  // Idle, with nothing collected.
+
+bool is_idle(std::uintptr_t head) { return head == idle || head == vacant; }
 
 constexpr int word_bits = 38;
 constexpr std::uint64_t one_message = std::uint64_t{1} << word_bits;
@@ -28,7 +31,7 @@ std::int64_t cost_of(std::uint64_t load) {
 }
 
 Envelope* stack_of(std::uintptr_t head) {
-  return head == idle ? nullptr : std::bit_cast<Envelope*>(head & ~notified);
+  return is_idle(head) ? nullptr : std::bit_cast<Envelope*>(head & ~notified);
 }
 
 }  // namespace
@@ -58,6 +61,26 @@ MailboxLimits::MailboxLimits(const Policy& policy)
       messages(static_cast<std::int32_t>(
           std::min<std::int64_t>(policy.mailbox_messages.count(), 1 << 25))) {}
 
+Mailbox::Mailbox(const MailboxLimits& limits)
+    : limits_(limits),
+      batch_words_(static_cast<std::uint32_t>(limits.words / 1024)),
+      batch_messages_(static_cast<std::uint16_t>(limits.messages / 1024)) {}
+
+bool Mailbox::hand_over(EnvelopePtr& envelope) noexcept {
+  const std::int64_t words = envelope->message.words();
+  const std::uint64_t load = one_message + words;
+  std::uintptr_t head = head_.load(std::memory_order_relaxed);
+  if (head != vacant || !envelope->is_counted() || cost_of(load) != 0 ||
+      words > std::min(limits_.words, limits_.message_words) ||
+      !head_.compare_exchange_strong(head, 0, std::memory_order_acq_rel)) {
+    return false;
+  }
+  handed_load_.store(load, std::memory_order_relaxed);
+  was_handed_ = true;
+  collected_.push(std::move(envelope));
+  return true;
+}
+
 Refusal Mailbox::admit(std::int64_t words, ScopeAccount& scope) noexcept {
   if (words > limits_.message_words) return Refusal::too_large;
   if (words > limits_.words) return Refusal::mailbox_full;
@@ -65,7 +88,8 @@ Refusal Mailbox::admit(std::int64_t words, ScopeAccount& scope) noexcept {
   const std::uint64_t after = before + one_message + words;
   const std::int64_t cost = cost_of(after) - cost_of(before);
   if (cost != 0) scope.add_heap(cost);
-  const bool is_full = messages_of(after) > limits_.messages || words_of(after) > limits_.words;
+  const std::uint64_t all = after + handed_load_.load(std::memory_order_relaxed);
+  const bool is_full = messages_of(all) > limits_.messages || words_of(all) > limits_.words;
   if (!is_full && (cost == 0 || scope.has_heap_for(0))) return Refusal::none;
   dismiss(words, scope);
   return is_full ? Refusal::mailbox_full : Refusal::scope_full;
@@ -88,19 +112,19 @@ Mailbox::Pushed Mailbox::push(EnvelopePtr& envelope) noexcept {
   } while (!head_.compare_exchange_weak(head, std::bit_cast<std::uintptr_t>(envelope.get()),
                                         std::memory_order_acq_rel, std::memory_order_acquire));
   std::ignore = envelope.release();
-  return head == idle ? Pushed::woke : Pushed::queued;
+  return is_idle(head) ? Pushed::woke : Pushed::queued;
 }
 
 bool Mailbox::notify() noexcept {
   std::uintptr_t head = head_.load(std::memory_order_relaxed);
   while (head != closed &&
-         !head_.compare_exchange_weak(head, (head & ~idle) | notified, std::memory_order_acq_rel)) {
+         !head_.compare_exchange_weak(head, is_idle(head) ? 0 : head | notified, std::memory_order_acq_rel)) {
   }
-  return head == idle;
+  return is_idle(head);
 }
 
 std::int64_t Mailbox::length() const noexcept {
-  return messages_of(load_.load(std::memory_order_relaxed));
+  return messages_of(load_.load(std::memory_order_relaxed) + handed_load_.load(std::memory_order_relaxed));
 }
 
 void Mailbox::take(std::uintptr_t replacement) noexcept {
@@ -117,10 +141,17 @@ void Mailbox::take(std::uintptr_t replacement) noexcept {
 // the limits to matter.
 EnvelopePtr Mailbox::pop(ScopeAccount& scope) noexcept {
   EnvelopePtr envelope = collected_.pop();
+  if (const Envelope* next = collected_.front(); next != nullptr && heap::is_node(next->message.word())) {
+    __builtin_prefetch(&heap::node_of(next->message.word()), 1);
+  }
+  if (std::exchange(was_handed_, false)) {
+    handed_load_.store(0, std::memory_order_relaxed);
+    return envelope;
+  }
   if (envelope && envelope->is_counted()) popped_ += one_message + envelope->message.words();
   if (popped_ != 0 &&
-      (collected_.front() == nullptr || messages_of(popped_) > limits_.messages / 1024 ||
-       words_of(popped_) > limits_.words / 1024)) {
+      (collected_.front() == nullptr || messages_of(popped_) > batch_messages_ ||
+       words_of(popped_) > batch_words_)) {
     unload(std::exchange(popped_, 0), scope);
   }
   return envelope;
@@ -128,7 +159,7 @@ EnvelopePtr Mailbox::pop(ScopeAccount& scope) noexcept {
 
 bool Mailbox::try_idle() noexcept {
   std::uintptr_t empty = 0;
-  return head_.compare_exchange_strong(empty, idle, std::memory_order_acq_rel);
+  return head_.compare_exchange_strong(empty, collected_.front() == nullptr ? vacant : idle, std::memory_order_acq_rel);
 }
 
 EnvelopeQueue Mailbox::close(ScopeAccount& scope) noexcept {

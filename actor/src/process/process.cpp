@@ -64,6 +64,10 @@ Result<> Process::spawn(Registration registration) {
 }
 
 Refusal Process::post(EnvelopePtr& envelope) noexcept {
+  if (mailbox_.hand_over(envelope)) {
+    Turn::schedule(*this);
+    return Refusal::none;
+  }
   const bool is_counted = envelope->is_counted();
   const std::int64_t words = envelope->message.words();
   if (is_counted) {
@@ -126,7 +130,11 @@ bool Process::run(Turn& turn) noexcept {
       is_dying_ = false;
       next = Next::again;
     }
-    if (has_exited()) return false;
+    turn.bill(*lane);
+    if (has_exited()) {
+      intrusive_ptr_release(this);
+      return false;
+    }
     if (next == Next::again) return true;
     if (mailbox_.try_idle()) return false;
     if (is_over(turn)) return true;
@@ -142,6 +150,7 @@ bool Process::is_over(Turn& turn) const {
 }
 
 void Process::exit(const Exit& exit, const Ref<Reply>& asker, Result<Term>&& answer) noexcept {
+  intrusive_ptr_add_ref(this);  // In place of its shell's reference, until `run` returns.
   // The seat is left first: once this is seen to have exited, the next life may take it.
   EnvelopeQueue unread = seat_ ? seat_->leave(*this) : EnvelopeQueue();
   Watch* watches = nullptr;

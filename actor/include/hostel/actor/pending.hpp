@@ -1,6 +1,6 @@
 #pragma once
 
-#include <array>
+#include <atomic>
 
 #include "hostel/codepool/limits.hpp"
 #include "hostel/core/reply.hpp"
@@ -37,9 +37,12 @@ Ref<Tie> make_tie(Function function) {
 /// that finishes one of these; its blocking and its Asio form differ only in the subclass.
 class Pending : public Reply {
  public:
+  ~Pending() override;
+
   /// Cancels `tie` when this finishes. Call it before anything could finish this.
-  void tie(Ref<Tie> tie) { ties_[1] = std::move(tie); }
-  /// Finishes this with `call/timeout` after that long. Call it after `tie`.
+  void tie(Ref<Tie> tie) { tie_ = std::move(tie); }
+  /// Finishes this with `call/timeout` after that long. Call it once, after `tie`. It may race
+  /// with `finish`.
   virtual void expire_after(Kernel& kernel, TimeLimit timeout);
 
  protected:
@@ -48,7 +51,10 @@ class Pending : public Reply {
  private:
   void deliver(Result<Term>&& result) noexcept final;
 
-  std::array<Ref<Tie>, 2> ties_;
+  Ref<Tie> tie_;
+  // A reference. This and `finished` are sequentially consistent, so that of `expire_after` and
+  // `finish` at least one sees the other and cancels it.
+  std::atomic<Tie*> timer_{nullptr};
 };
 
 /// An operation whose result goes to `function(Result<Term>&&)`, which must neither throw nor

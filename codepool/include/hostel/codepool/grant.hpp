@@ -11,6 +11,7 @@ struct Grant {
   static Result<Grant> of(const CodePool& pool, const Spec& spec, const Program& program);
 
   ScopeAccount& account() const { return *scope.account(); }
+  bool has_rate() const { return spec.policy.rate || account().quota() > 0; }
 
   CodePool pool;
   Spec spec;

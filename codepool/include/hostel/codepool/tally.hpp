@@ -10,7 +10,9 @@ namespace hostel {
 inline constexpr std::size_t tally_parts = 32;
 
 /// Which of a `Tally`'s parts this thread adds to. Each but part 0 is one live thread's alone.
-std::size_t tally_part() noexcept;
+/// It is `tally_parts` until the thread has taken one.
+extern constinit thread_local std::size_t own_tally_part;
+void take_tally_part() noexcept;
 
 /// Counters that many threads add to, each mostly in a cache line of its own and then without a
 /// locked instruction. They are only ever reported, so no order is needed.
@@ -18,7 +20,8 @@ template <std::size_t Counters>
 class Tally {
  public:
   void add(std::size_t counter, std::int64_t amount) noexcept {
-    const std::size_t part = tally_part();
+    if (own_tally_part == tally_parts) take_tally_part();
+    const std::size_t part = own_tally_part;
     std::atomic<std::int64_t>& count = parts_[part].counts[counter];
     if (part == 0) {
       count.fetch_add(amount, std::memory_order_relaxed);

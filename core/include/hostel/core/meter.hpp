@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <limits>
 #include <string_view>
@@ -48,7 +49,11 @@ class Meter {
  public:
   /// Without limits, for the host's own work on terms.
   Meter() = default;
-  Meter(const Budget& budget, Overseer& overseer);
+  Meter(const Budget& budget, Overseer& overseer)
+      : fuel_(std::min(std::min(first_quantum, budget.quantum), budget.reductions)),
+        granted_(fuel_),
+        budget_(&budget),
+        overseer_(&overseer) {}
 
   /// Pays for work, and raises a fault if a limit has passed.
   void charge(std::int64_t reductions) {
@@ -89,6 +94,9 @@ class Meter {
   std::int64_t& fuel() noexcept { return fuel_; }
 
  private:
+  // The time of this many reductions goes uncounted, because the clock starts when they are spent.
+  static constexpr std::int64_t first_quantum = 2'000;
+
   std::int64_t fuel_ = Budget::no_limit;
   std::int64_t granted_ = Budget::no_limit;
   const Budget* budget_ = nullptr;

@@ -20,13 +20,13 @@ class Reply : public Shared {
   /// As `finish`, and runs `change` just before the answer is seen, only if this is the first.
   template <class Change>
   bool commit(Change change, Result<Term>&& result) noexcept {
-    if (finished_.exchange(true, std::memory_order_acq_rel)) return false;
+    if (finished_.exchange(true)) return false;
     change();
     deliver(std::move(result));
     return true;
   }
 
-  bool finished() const noexcept { return finished_.load(std::memory_order_acquire); }
+  bool finished() const noexcept { return finished_.load(); }
 
  private:
   virtual void deliver(Result<Term>&& result) noexcept = 0;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <atomic>
 
 #include "hostel/actor/process/envelope.hpp"
@@ -30,10 +31,13 @@ class Mailbox {
   enum class Pushed : std::uint8_t { queued, woke, closed };
 
   /// It starts out not idle.
-  explicit Mailbox(const MailboxLimits& limits) : limits_(limits) {}
+  explicit Mailbox(const MailboxLimits& limits);
 
   // Any thread.
 
+  /// The short way in, for a small message to a reader that is idle and has none: the sender
+  /// becomes the reader for a moment, and must then schedule it. Otherwise leaves the envelope.
+  bool hand_over(EnvelopePtr& envelope) noexcept;
   /// Counts a message against the limits and its scope's memory, if it fits.
   Refusal admit(std::int64_t words, ScopeAccount& scope) noexcept;
   /// Undoes `admit`.
@@ -64,11 +68,18 @@ class Mailbox {
   void take(std::uintptr_t replacement) noexcept;
   void unload(std::uint64_t load, ScopeAccount& scope) noexcept;
 
+  // Loads are messages and words, packed. They are counts that need no order.
   std::atomic<std::uintptr_t> head_{0};
-  std::atomic<std::uint64_t> load_{0};  // Messages and words, packed. A count that needs no order.
-  std::uint64_t popped_ = 0;            // What the reader has yet to take off `load_`.
-  EnvelopeQueue collected_;
+  std::atomic<std::uint64_t> load_{0};
+  std::atomic<std::uint64_t> handed_load_{0};  // Only the reader writes it.
   MailboxLimits limits_;
+  // Keeps what follows, which the reader uses for each message, out of the senders' cache line.
+  [[maybe_unused]] std::array<std::byte, 16> gap_;
+  EnvelopeQueue collected_;
+  std::uint64_t popped_ = 0;  // What the reader has yet to take off `load_`.
+  std::uint32_t batch_words_;
+  std::uint16_t batch_messages_;
+  bool was_handed_ = false;  // The first of `collected_`.
   bool has_stop_ = false;
 };
 

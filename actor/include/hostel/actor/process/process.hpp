@@ -72,7 +72,8 @@ class Process : public Endpoint,
   Kernel& kernel() const final;
   Tenant& tenant() const { return *tenant_; }
 
-  /// For the scheduler: runs it for part of a turn. Returns whether it has more to do.
+  /// For the scheduler: runs it for part of a turn. Returns whether it has more to do. If not,
+  /// it may already be running elsewhere, or be gone.
   bool run(Turn& turn) noexcept;
   /// Whether it can run the host's own code, which must not happen on a thread that only helps.
   virtual bool calls_host() const { return false; }
