@@ -89,7 +89,8 @@ void Turn::bill_caller(Lane& lane) noexcept {
   if (started_ != TimePoint()) {
     const Duration spent = real_clock().now() - started_;
     lane.add_debt(spent - std::exchange(billed_, spent));
-  } else if ((unbilled += work_of_job + std::exchange(unbilled_work_, 0)) > 4 * work_between_checks) {
+  } else if ((unbilled += work_of_job + std::exchange(unbilled_work_, 0)) >
+             4 * work_between_checks) {
     lane.add_debt(Duration(std::exchange(unbilled, 0)));
   }
 }
@@ -102,7 +103,8 @@ void Turn::expire_later(const Ref<Pending>& request, Kernel& kernel, Duration ti
 void Turn::start_expiry() noexcept {
   if (!expiry_.request) return;
   const Ref<Pending> request = std::move(expiry_.request);
-  if (!request->finished()) insist([&] { request->expire_after(*expiry_.kernel, expiry_.timeout); });
+  if (!request->finished())
+    insist([&] { request->expire_after(*expiry_.kernel, expiry_.timeout); });
 }
 
 bool Turn::has_expired() noexcept {

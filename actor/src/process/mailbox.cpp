@@ -117,14 +117,15 @@ Mailbox::Pushed Mailbox::push(EnvelopePtr& envelope) noexcept {
 
 bool Mailbox::notify() noexcept {
   std::uintptr_t head = head_.load(std::memory_order_relaxed);
-  while (head != closed &&
-         !head_.compare_exchange_weak(head, is_idle(head) ? 0 : head | notified, std::memory_order_acq_rel)) {
+  while (head != closed && !head_.compare_exchange_weak(head, is_idle(head) ? 0 : head | notified,
+                                                        std::memory_order_acq_rel)) {
   }
   return is_idle(head);
 }
 
 std::int64_t Mailbox::length() const noexcept {
-  return messages_of(load_.load(std::memory_order_relaxed) + handed_load_.load(std::memory_order_relaxed));
+  return messages_of(load_.load(std::memory_order_relaxed) +
+                     handed_load_.load(std::memory_order_relaxed));
 }
 
 void Mailbox::take(std::uintptr_t replacement) noexcept {
@@ -141,7 +142,8 @@ void Mailbox::take(std::uintptr_t replacement) noexcept {
 // the limits to matter.
 EnvelopePtr Mailbox::pop(ScopeAccount& scope) noexcept {
   EnvelopePtr envelope = collected_.pop();
-  if (const Envelope* next = collected_.front(); next != nullptr && heap::is_node(next->message.word())) {
+  if (const Envelope* next = collected_.front();
+      next != nullptr && heap::is_node(next->message.word())) {
     __builtin_prefetch(&heap::node_of(next->message.word()), 1);
   }
   if (std::exchange(was_handed_, false)) {
@@ -149,9 +151,8 @@ EnvelopePtr Mailbox::pop(ScopeAccount& scope) noexcept {
     return envelope;
   }
   if (envelope && envelope->is_counted()) popped_ += one_message + envelope->message.words();
-  if (popped_ != 0 &&
-      (collected_.front() == nullptr || messages_of(popped_) > batch_messages_ ||
-       words_of(popped_) > batch_words_)) {
+  if (popped_ != 0 && (collected_.front() == nullptr || messages_of(popped_) > batch_messages_ ||
+                       words_of(popped_) > batch_words_)) {
     unload(std::exchange(popped_, 0), scope);
   }
   return envelope;
@@ -159,7 +160,8 @@ EnvelopePtr Mailbox::pop(ScopeAccount& scope) noexcept {
 
 bool Mailbox::try_idle() noexcept {
   std::uintptr_t empty = 0;
-  return head_.compare_exchange_strong(empty, collected_.front() == nullptr ? vacant : idle, std::memory_order_acq_rel);
+  return head_.compare_exchange_strong(empty, collected_.front() == nullptr ? vacant : idle,
+                                       std::memory_order_acq_rel);
 }
 
 EnvelopeQueue Mailbox::close(ScopeAccount& scope) noexcept {

@@ -54,7 +54,9 @@ int order_shallow(const Word& left, const Word& right, Meter& meter) {
   switch (kind) {
     case Kind::integer: return order(int_of(left), int_of(right));
     case Kind::floating: return order_floats(float_of(left), float_of(right));
-    case Kind::string: return order_strings(bytes_of(left), bytes_of(right), meter);
+    case Kind::string:
+      if (const int found = order(string_rank(left), string_rank(right))) return found;
+      return order_strings(bytes_of(left), bytes_of(right), meter);
     case Kind::actor: return order(node_of(left).size, node_of(right).size);
     case Kind::list:
     case Kind::map: return 0;

@@ -2,67 +2,11 @@
 
 #include <algorithm>
 
+#include "heap/map_search.hpp"
 #include "hostel/core/heap/compare.hpp"
 
 namespace hostel::heap {
 namespace {
-
-// How many of the `count` keys at `keys`, two slots apart, are not after the sought one.
-template <class IsAfter>
-unsigned count_not_after(const Word* keys, unsigned count, IsAfter is_after) {
-  if (count == 0) return 0;
-  std::size_t low = 0;
-  while (count > 1) {
-    const unsigned half = count / 2;
-    low += is_after(keys[2 * (low + half)]) ? 0 : half;
-    count -= half;
-  }
-  return static_cast<unsigned>(low) + (is_after(keys[2 * low]) ? 0 : 1);
-}
-
-// The slot of the first pair whose key is after `key`, among the pairs from `first` on.
-[[gnu::always_inline]] inline unsigned upper_slot(Node& node, unsigned first, Word key,
-                                                  Meter& meter) {
-  const auto search = [&](auto is_after) {
-    const Word* keys = node.slots() + std::size_t{2} * first;
-    return 2 * (first + count_not_after(keys, node.count / 2U - first, is_after));
-  };
-  const auto slowly = [&](Word other) { return compare(other, key, meter) > 0; };
-  if (is_small(key)) {
-    // Between two small ints there are only small ints, and counting them needs no branch.
-    const std::span<const Word> slots = node.terms().subspan(std::size_t{2} * first);
-    if (!slots.empty() && is_small(slots.front()) && is_small(slots[slots.size() - 2])) {
-      for (std::size_t i = 0; i < slots.size(); i += 2) {
-        first += static_cast<unsigned>(static_cast<std::int64_t>(slots[i]) <=
-                                       static_cast<std::int64_t>(key));
-      }
-      return 2 * first;
-    }
-    return search([&](Word other) {
-      if (!is_small(other)) [[unlikely]]
-        return slowly(other);
-      return static_cast<std::int64_t>(other) > static_cast<std::int64_t>(key);
-    });
-  }
-  if (!is_short_string(key)) return search(slowly);
-  return search([&, rank = short_string_rank(key)](Word other) {
-    if (!is_short_string(other)) [[unlikely]]
-      return slowly(other);
-    return short_string_rank(other) > rank;
-  });
-}
-
-// The slot of the child whose range has `key`.
-unsigned child_slot(Node& node, Word key, Meter& meter) {
-  meter.debit(1);
-  return upper_slot(node, 1, key, meter) - 1;
-}
-
-// The slot of the value of `key` in a leaf, or 0.
-unsigned value_slot(Node& leaf, Word key, Meter& meter) {
-  const unsigned after = upper_slot(leaf, 0, key, meter);
-  return after > 0 && equal(leaf.slots()[after - 2], key, meter) ? after - 1 : 0;
-}
 
 void insert_pair(Node& node, unsigned slot, Word first, Word second) {
   Word* slots = node.slots();
@@ -126,14 +70,11 @@ void erase(Word& word, Word key, Account& account) {
 
 }  // namespace
 
-Word map_find(Word map, Word key, Meter& meter) {
-  Node* node = &node_of(map);
-  while (node->level > 0) node = &node_of(node->slots()[child_slot(*node, key, meter)]);
-  const unsigned slot = value_slot(*node, key, meter);
-  return slot == 0 ? absent : node->slots()[slot];
-}
-
 void map_put(Word& map, Owned&& key, Owned&& value, Account& account) {
+  if (Word* slot = is_brief_key(key.word()) ? map_own_slot(map, key.word()) : nullptr) {
+    account.meter.debit(node_of(map).level);
+    return account.heap.release(std::exchange(*slot, value.take()));
+  }
   Word* word = &map;
   while (node_of(*word).level > 0) {
     Node& node = make_writable(*word, 0, account);

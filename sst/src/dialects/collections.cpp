@@ -17,12 +17,15 @@ struct Get : Plain<"get",
                    "Collection and key: a list's item, a map's value or a string's byte. Faults "
                    "with `bad_key`",
                    Intrinsic::get> {};
-struct GetOr : Plain<"get_or", "Collection, key and default: as `get`, or the default"> {};
-struct Has : Plain<"has", "Collection and key: whether `get` would find something"> {};
+struct GetOr
+    : Plain<"get_or", "Collection, key and default: as `get`, or the default", Intrinsic::get_or> {
+};
+struct Has
+    : Plain<"has", "Collection and key: whether `get` would find something", Intrinsic::has> {};
 struct Put : Plain<"put", "Collection, key and value. A list's index must exist", Intrinsic::put> {
 };
 struct Remove : Plain<"remove", "Map and key: the map without it"> {};
-struct Push : Plain<"push", "List and value: adds it at the end"> {};
+struct Push : Plain<"push", "List and value: adds it at the end", Intrinsic::push> {};
 struct Pop : Plain<"pop", "The list without its last item, and that item. Faults with `bad_key`"> {
 };
 struct Keys : Plain<"keys", "A map's keys, ascending"> {};

@@ -33,7 +33,7 @@ enum class Intrinsic : std::uint8_t {
   invoke,
   syscall,
 
-  // Native code does these in line, and calls their `execute` in the rare cases.
+  // The engines do these in line, and call their `execute` in the rare cases.
   add,
   sub,
   mul,
@@ -64,8 +64,13 @@ enum class Intrinsic : std::uint8_t {
   box_typed,
   unbox_typed,
   len,
+  equal,
   get,
+  get_or,
+  has,
   put,
+  push,
+  value_of,
   get_at,
   put_at,
   has_kind,

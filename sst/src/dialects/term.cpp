@@ -11,7 +11,8 @@
 namespace hostel::sst {
 namespace {
 
-struct Equal : Plain<"equal", "Whether they are the same term. 1 does not equal 1.0"> {};
+struct Equal
+    : Plain<"equal", "Whether they are the same term. 1 does not equal 1.0", Intrinsic::equal> {};
 struct Compare : Plain<"compare", "-1, 0 or 1, by the order of terms"> {};
 struct Print : Plain<"print", "Adds a chunk to the run's stdout: a string's bytes, or else JSON",
                      Intrinsic::print> {};

@@ -5,6 +5,7 @@
 
 #include "dialects/intrinsic.hpp"
 #include "dialects/lookup.hpp"
+#include "dialects/quick.hpp"
 #include "hostel/core/heap/compare.hpp"
 #include "hostel/core/heap/scalars.hpp"
 #include "text/listing.hpp"
@@ -104,16 +105,13 @@ struct PutAt : Variant<Intrinsic::put_at> {
 
 struct HasKind : Variant<Intrinsic::has_kind> {
   static PushToStack<bool> execute(const HasKind&, RawPair in) noexcept {
-    const Kind kind = heap::kind_of(std::get<0>(in).word);
-    const auto wanted = static_cast<Kind>(std::get<1>(in).word);
-    return kind == wanted || (kind == Kind::integer && wanted == Kind::floating);
+    return quick::has_kind(std::get<0>(in).word, std::get<1>(in).word);
   }
 };
 
 struct IsListOf : Variant<Intrinsic::is_list_of> {
   static PushToStack<bool> execute(const IsListOf&, RawPair in) noexcept {
-    const auto [list, length] = in;
-    return heap::is_node_of(list.word, Kind::list) && heap::node_of(list.word).size == length.word;
+    return quick::is_list_of(std::get<0>(in).word, std::get<1>(in).word);
   }
 };
 
@@ -131,7 +129,7 @@ struct Item : Variant<Which> {
   }
 };
 
-struct ValueOf : Variant<> {
+struct ValueOf : Variant<Intrinsic::value_of> {
   static PushToStack<Raw> execute(const ValueOf&, RawPair in, Context& context) {
     return Raw{heap::map_find(std::get<0>(in).word, std::get<1>(in).word, context.account.meter)};
   }

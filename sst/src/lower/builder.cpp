@@ -170,6 +170,11 @@ std::optional<Op> Builder::retract(const Pending& value) {
   return last;
 }
 
+void Builder::lend_constant(Pending& value) {
+  if (routine_.ops.back().info != &variants().copy_constant) return;
+  if (const std::optional<Op> copy = retract(value)) value.place = routine_.inputs(*copy)[0];
+}
+
 Pending Builder::convert(const Pending& value, Type to, std::uint32_t depth) {
   const Type from = value.type > Type::boolean ? Type::u64 : value.type;
   const bool keeps_bits =

@@ -59,6 +59,9 @@ class Builder {
   void branch(const InstructionInfo& test, Arg left, Arg right, bool when, std::uint32_t label);
   /// Takes back the last operation if all it did was compute `value`.
   std::optional<Op> retract(const Pending& value);
+  /// For a term that will only be read, and never kept: if it has just been copied from a constant
+  /// of the module, it becomes that constant.
+  void lend_constant(Pending& value);
 
   // Each of these gives the value as it is, or one in the temporary at `depth`.
   Pending convert(const Pending& value, Type to, std::uint32_t depth);

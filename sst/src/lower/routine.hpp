@@ -76,7 +76,7 @@ struct Op {
   std::uint32_t outputs = 0;
   const InstructionInfo* info = nullptr;
   const BoundOperands* bound = nullptr;
-  std::uint32_t live = 0;  ///< At a call: which of `Routine::hot` are needed after it.
+  std::uint32_t live = 0;  ///< Which of `Routine::hot` are needed after it.
 };
 
 inline constexpr std::size_t hot_integers = 9;

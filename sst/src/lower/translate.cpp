@@ -153,6 +153,7 @@ class Translator {
       std::vector<Pending>& values = pop(info->pops.size());
       if (info->intrinsic == Intrinsic::get && unbox_index(values[1])) info = &variants().get_at;
       if (info->intrinsic == Intrinsic::put && unbox_index(values[1])) info = &variants().put_at;
+      if (only_compares_second(info->intrinsic)) builder_.lend_constant(values[1]);
       for (std::uint32_t i = 0; i < values.size(); ++i) {
         inputs_.push_back(pass(values[i], info->pops[i], builder_.depth() + i));
       }
@@ -165,6 +166,10 @@ class Translator {
   void end_with_nothing() {
     builder_.emit({OpCode::halt});
     falls_through_ = false;
+  }
+
+  static bool only_compares_second(Intrinsic which) {
+    return which >= Intrinsic::equal && which <= Intrinsic::has;
   }
 
   static bool unbox_index(Pending& key) {

@@ -15,9 +15,9 @@ void Emitter::emit() {
     code_.bind(return_);
     emit_return();
   }
-  for (const auto& [start, body] : cold_) {
-    code_.bind(start);
-    body();
+  for (; !cold_.empty(); cold_.pop_front()) {
+    code_.bind(cold_.front().first);
+    cold_.front().second();
     if (code_.here() > image_.max_bytes) raise_code_too_large(image_.max_bytes);
   }
   emit_call_out();
@@ -68,6 +68,10 @@ void Emitter::emit(const Op& op) {
     case OpCode::drop: return release_if_last(in(op));
     case OpCode::step:
       if (emit_scalar(op) || emit_term(op)) return;
+      if (op.info->pure != nullptr) {
+        call_plain(std::bit_cast<Word>(op.info->pure), op);
+        return store(out(op), rax);
+      }
       begin_step(op);
       return finish_step(op);
     case OpCode::new_node: return emit_new_node(op);
@@ -165,13 +169,7 @@ void Emitter::emit_call_out() {
   code_.push(field::resume_at());
   code_.jump(proceed);
 
-  if (!destroys_) return;
-  code_.bind(destroy_);
-  code_.push(rax);
-  code_.mov(rax, std::bit_cast<Word>(&slow::destroy));
-  code_.call_label(call_out_);
-  code_.pop(rax);
-  code_.ret();
+  if (destroys_) emit_destroy();
 }
 
 void Emitter::begin_step(const Op& op) {
@@ -192,6 +190,23 @@ void Emitter::call_out_to(Word function, Word argument, std::uint32_t site) {
   if (argument != 0) code_.mov(rcx, argument);
   code_.call_label(call_out_);
   image_.return_points.push_back({code_.here(), site});
+}
+
+// The inputs are kept too, for a slow path after it.
+void Emitter::call_plain(Word function, const Op& op) {
+  std::uint32_t kept = op.live;
+  for (std::size_t i = 0; i < routine_.hot.size(); ++i) {
+    for (const Arg& arg : routine_.inputs(op)) kept |= arg.is_slot(routine_.hot[i]) ? 1U << i : 0;
+  }
+  spill(kept & clobbered_);
+  if (op.inputs > 1) load(rcx, in(op, 1));
+  if (op.inputs > 0) load(rdi, in(op));
+  code_.mov(rsi, rcx);
+  code_.mov(rax, function);
+  code_.push(rax);  // Aligns the stack.
+  code_.call(rax);
+  code_.pop(rcx);
+  reload(kept & clobbered_);
 }
 
 Label Emitter::label(std::uint32_t index) const {

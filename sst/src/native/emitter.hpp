@@ -10,11 +10,13 @@
 // processor's `call` and `ret`, so that returns are predicted, but the callee moves its return
 // address to its frame at once: the host's stack never grows, and a fiber stops by just leaving.
 //
-// Every call to C++ goes through the routine's own `call_out`, which saves the hot registers and
-// leaves the engine unless the function says `Status::done`.
+// Every call to C++ that may fault or allocate goes through the routine's own `call_out`, which
+// saves the hot registers and leaves the engine unless the function says `Status::done`.
 
+#include <deque>
 #include <functional>
 
+#include "dialects/quick.hpp"
 #include "engine.hpp"
 #include "native/assembler.hpp"
 
@@ -58,6 +60,21 @@ Address resume_at();
 Address resume_via();
 Address blocks();
 }  // namespace field
+
+/// The members of a node. A term's word is its node's address plus one.
+namespace node {
+inline Address refs(const Reg64& term) { return dword[term + offsetof(heap::Node, refs) - 1]; }
+inline Address kind(const Reg64& term) { return byte[term + offsetof(heap::Node, kind) - 1]; }
+inline Address level(const Reg64& term) { return byte[term + offsetof(heap::Node, level) - 1]; }
+inline Address count(const Reg64& term) { return byte[term + offsetof(heap::Node, count) - 1]; }
+inline Address capacity(const Reg64& term) {
+  return byte[term + offsetof(heap::Node, capacity) - 1];
+}
+inline Address size(const Reg64& term) { return qword[term + offsetof(heap::Node, size) - 1]; }
+inline constexpr std::size_t first_slot = sizeof(heap::Node) - 1;
+}  // namespace node
+
+using Find = quick::Place (*)(Word, Word) noexcept;
 
 class Emitter {
  public:
@@ -103,6 +120,8 @@ class Emitter {
     call_out_to(std::bit_cast<Word>(function), argument, site);
   }
   void call_out_to(Word function, Word argument, std::uint32_t site);
+  /// Calls a function that cannot fault, on the operation's first two inputs.
+  void call_plain(Word function, const Op& op);
   Label label(std::uint32_t index) const;
   /// A label for code that is placed after the routine, out of the common path's way.
   Label cold(std::function<void()> body);
@@ -126,12 +145,23 @@ class Emitter {
   bool emit_term(const Op& op);
   void emit_new_node(const Op& op);
   void emit_test(const Op& op, Label mismatch);
-  bool emit_box(const Op& op);
+  void emit_box(const Op& op);
   void emit_unbox(const Op& op);
-  void emit_get_at(const Op& op);
-  bool emit_put_at(const Op& op);
+  void emit_length(const Op& op);
+  void emit_equal(const Op& op);
   void expect_node(const Reg64& term, Kind kind, Label otherwise);
-  void descend_list(const Op& op, Label slow, bool is_writing);
+
+  // allocation.cpp
+  /// Leaves an uninitialized block in rax, counted in the heap. Uses rcx and rdx.
+  void allocate(std::size_t words, Label otherwise);
+  void emit_destroy();
+
+  // collections.cpp
+  void emit_look_up(const Op& op);
+  void emit_get_at(const Op& op);
+  bool emit_update(const Op& op);
+  void descend_list(const Op& op, Label otherwise, bool is_writing);
+  void find_place(const Op& op, Find find, Label slow, bool must_exist);
 
   const Arg& in(const Op& op, std::size_t index = 0) const { return routine_.inputs(op)[index]; }
   const Arg& out(const Op& op) const { return routine_.outputs(op)[0]; }
@@ -150,7 +180,7 @@ class Emitter {
   Label return_;
   bool destroys_ = false;
   std::optional<Label> after_op_;
-  std::vector<std::pair<Label, std::function<void()>>> cold_;
+  std::deque<std::pair<Label, std::function<void()>>> cold_;  // A body may add more.
 };
 
 inline bool fits_immediate(Word word) {

@@ -12,9 +12,9 @@ inline bool equal(Word left, Word right, Meter& meter) {
   return left == right || (is_node(left) && is_node(right) && compare(left, right, meter) == 0);
 }
 
-/// A number that orders short strings as their bytes do.
-constexpr std::uint64_t short_string_rank(Word word) {
-  return std::rotl(__builtin_bswap64(word), 8);
+/// A string's first eight bytes as a number. Where two ranks differ, they order their strings.
+inline std::uint64_t string_rank(Word string) {
+  return __builtin_bswap64(is_node(string) ? node_of(string).slots()[1] : string >> 8);
 }
 
 }  // namespace hostel::heap

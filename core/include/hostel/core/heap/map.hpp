@@ -1,9 +1,9 @@
 #pragma once
 
-// A map is a B+ tree ordered by key. There is no hash, so no choice of keys makes it slow, and its
-// cost is the same in every run. A node's slots are pairs: a key and its value at level 0, and
-// above that a lower bound and a child. A node's first bound is never read. Removal frees a node
-// when it is empty and does not merge, which keeps the height logarithmic in the insertions.
+// A map is a B+ tree ordered by key. No choice of keys makes it slow, and its
+// reductions are the same in every run. A node's slots are pairs: a key and its value at level 0,
+// and above that a lower bound and a child. A node's first bound is never read. Removal frees a
+// node when it is empty and does not merge, which keeps the height logarithmic in the insertions.
 // Updates share and fault as those of lists do.
 
 #include "hostel/core/heap/heap.hpp"
@@ -17,6 +17,16 @@ inline bool is_key(Word word) {
   const Kind kind = node_of(word).kind;
   return kind != Kind::floating && kind != Kind::list && kind != Kind::map;
 }
+
+/// Whether comparing it takes so little that a search costs just one reduction for each level.
+inline bool is_brief_key(Word word) {
+  return !is_node(word) || (node_of(word).kind == Kind::string && node_of(word).size <= 64);
+}
+
+/// The slot of a brief key's value, or null. The caller pays.
+const Word* map_slot(Word map, Word key) noexcept;
+/// The same, but also null if the slot may not be written, since a node on its path is shared.
+Word* map_own_slot(Word map, Word key) noexcept;
 
 /// The value, borrowed, or `absent`.
 Word map_find(Word map, Word key, Meter& meter);

@@ -43,8 +43,8 @@ class Completion {
     return *this;
   }
   ~Completion() {
-    if (place_ && !place_->is_ready() && place_->completions.fetch_sub(1, std::memory_order_acq_rel) == 1 &&
-        place_->claim()) {
+    if (place_ && !place_->is_ready() &&
+        place_->completions.fetch_sub(1, std::memory_order_acq_rel) == 1 && place_->claim()) {
       place_->publish();
     }
   }
