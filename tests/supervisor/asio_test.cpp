@@ -89,6 +89,15 @@ TEST_F(Asio, AHandlerRunsOnlyOnceItsExecutorIsNoLongerInUse) {
   EXPECT_EQ(answers.pop(), false);
 }
 
+TEST_F(Asio, NoCopyOfAHandlerIsLeftForAnotherThreadToDestroy) {
+  asio::io_context context;
+  const auto held = std::make_shared<int>();  // Being const, it is copied with each move.
+  start_probe().async_call("get", asio::bind_executor(context, [held](const Result<Term>&) {
+                             EXPECT_EQ(held.use_count(), 2);
+                           }));
+  EXPECT_EQ(context.run(), 1);
+}
+
 TEST_F(Asio, FuturesAndPlainCallbacksWorkToo) {
   const Actor actor = start_probe();
   EXPECT_EQ(actor.async_call("get", asio::use_future).get(), "state");
@@ -113,6 +122,9 @@ TEST_F(Asio, ACancelledOperationEndsAtOnceAndLeavesNothing) {
   };
   start_probe().async_call("hold", handler);
   events.pop();
+  signal.emit(asio::cancellation_type::none);
+  signal.emit(asio::cancellation_type::total);
+  EXPECT_EQ(context.poll(), 0);
   cancel();
   EXPECT_EQ(runtime.timer_count(), 0);
 

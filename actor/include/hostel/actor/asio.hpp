@@ -9,6 +9,7 @@
 #include <boost/asio/post.hpp>
 
 #include <mutex>
+#include <optional>
 
 #include "hostel/actor/runtime.hpp"
 
@@ -25,10 +26,11 @@ class AsioPending final : public Pending {
   struct Waiting {
     Waiting(Handler&& given, Finish&& convert)
         : handler(std::move(given)),
-          work(boost::asio::get_associated_executor(handler)),
+          work(boost::asio::get_associated_executor(*handler)),
           finish(std::move(convert)) {}
 
-    Handler handler;
+    // Emptied on the executor. Moving a handler may copy it, and a worker may be the last here.
+    std::optional<Handler> handler;
     boost::asio::executor_work_guard<boost::asio::associated_executor_t<Handler>> work;
     Finish finish;
     Result<Term> result;
@@ -47,7 +49,8 @@ class AsioPending final : public Pending {
       boost::asio::post(waiting->work.get_executor(), [waiting] {
         std::unique_lock(waiting->posting).unlock();
         const auto work = std::move(waiting->work);
-        Handler handler = std::move(waiting->handler);
+        Handler handler = std::move(*waiting->handler);
+        waiting->handler.reset();
         boost::asio::get_associated_cancellation_slot(handler).clear();
         std::move(handler)(waiting->finish(std::move(waiting->result)));
       });
@@ -71,7 +74,8 @@ auto async_wait_for(Token&& token, Begin begin, Finish finish) {
     if (slot.is_connected()) {
       slot.assign([pending](boost::asio::cancellation_type type) {
         // The guest may have seen the request, so there is no promise of "no side effects".
-        if (type == boost::asio::cancellation_type::total) return;
+        using enum boost::asio::cancellation_type;
+        if ((type & (terminal | partial)) == none) return;
         Ref<Pending>(pending)->finish(failure(errors::cancelled, "the operation was cancelled"));
       });
     }
