@@ -65,6 +65,19 @@ TEST_F(Caf, AGuestCallsAndMonitorsAStockActorAndFallsWithItsLink) {
                                       list("info", list("down", ref, handle.term(), "bye"))));
 }
 
+TEST_F(Caf, ACallThatAStockActorPassesToADeadOneFails) {
+  caf::actor_system& system = caf_system(runtime);
+  const caf::actor dead = system.spawn([] {});
+  must(from_caf(runtime, dead).wait());
+  const Actor passer =
+      from_caf(runtime, system.spawn([dead](caf::event_based_actor* self) -> caf::behavior {
+        return {[self, dead](const Term& term) { return self->delegate(dead, term); }};
+      }));
+  ask(passer, 1);
+  EXPECT_EQ(code(answers.pop()), "call/noproc");
+  EXPECT_TRUE(passer.is_alive());
+}
+
 TEST_F(Caf, TermsSurviveTheWireAndACutOneIsAnError) {
   Term sent = list(json(R"({"a": [null, true, -1, 2.5, 9223372036854775807]})"), repeat("x", 9'000),
                    observer.term(), must(start_probe().call(list("after", 1, 0))));

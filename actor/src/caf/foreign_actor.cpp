@@ -48,10 +48,10 @@ void ForeignActor::forward(Envelope& envelope) {
     send({}, caf::make_message(std::move(message)));
   } else if (!envelope.reply->finished()) {
     if (calls_.size() >= sweep_at_) {
-      std::erase_if(calls_, [](const auto& each) { return each.second->finished(); });
+      std::erase_if(calls_, [](const auto& each) { return each.second.reply->finished(); });
       sweep_at_ = 2 * calls_.size() + 16;
     }
-    calls_.emplace(++last_call_, envelope.reply);
+    calls_.emplace(++last_call_, Call{envelope.reply});
     send(caf::make_message_id(last_call_), caf::make_message(std::move(message)));
   }
 }
@@ -70,19 +70,24 @@ void ForeignActor::handle(const caf::mailbox_element& element) {
   }
   auto call = calls_.extract(element.mid.request_id().integer_value());
   if (call.empty()) return;
-  if (content.match_elements<caf::error>()) {
-    // CAF says no more than this of an actor that is gone. Its `down_msg` will say why.
-    const auto& error = content.get_as<caf::error>(0);
-    if (error == caf::sec::request_receiver_down) {
-      calls_.insert(std::move(call));
-    } else {
-      call.mapped()->finish(Failure(from_caf(error)));
+  auto& [reply, has_bounced] = call.mapped();
+  const bool is_error = content.match_elements<caf::error>();
+  if (is_error && content.get_as<caf::error>(0) == caf::sec::request_receiver_down) {
+    // CAF says no more than this of an actor that is gone, and its `down_msg` will say why. It says
+    // the same if the request was passed on to one, so we ask what any live actor answers.
+    if (!std::exchange(has_bounced, true)) {
+      send(caf::make_message_id(call.key()),
+           caf::make_message(caf::sys_atom::value, caf::get_atom::value, "info"));
     }
+    calls_.insert(std::move(call));
+  } else if (has_bounced) {
+    reply->finish(failure(errors::noproc, "the request was passed to an actor that has exited"));
+  } else if (is_error) {
+    reply->finish(Failure(from_caf(content.get_as<caf::error>(0))));
   } else if (content.empty() || content.match_elements<Term>()) {
-    call.mapped()->finish(content.empty() ? Term() : content.get_as<Term>(0));
+    reply->finish(content.empty() ? Term() : content.get_as<Term>(0));
   } else {
-    call.mapped()->finish(
-        failure(errors::bad_return, "a CAF actor must answer with one hostel::Term"));
+    reply->finish(failure(errors::bad_return, "a CAF actor must answer with one hostel::Term"));
   }
 }
 
@@ -99,7 +104,7 @@ void ForeignActor::end(const Error& error, const Term& reason) {
     const std::lock_guard lock(tenant().mutex);
     target_.swap(freed_after_lock);
   }
-  for (const auto& [id, reply] : std::exchange(calls_, {})) reply->finish(Failure(error));
+  for (const auto& [id, call] : std::exchange(calls_, {})) call.reply->finish(Failure(error));
   freed_after_lock = nullptr;
   exit({reason});
 }

@@ -20,6 +20,11 @@ class ForeignActor final : public Process {
   void hear(caf::mailbox_element_ptr element);
 
  private:
+  struct Call {
+    Ref<Reply> reply;
+    bool has_bounced = false;
+  };
+
   Next work(Turn& turn) override;
   void die(Term reason) override;
 
@@ -30,7 +35,7 @@ class ForeignActor final : public Process {
 
   caf::strong_actor_ptr target_;  // Written under the tenant's lock.
   bool is_watching_ = false;
-  std::map<std::uint64_t, Ref<Reply>> calls_;
+  std::map<std::uint64_t, Call> calls_;
   std::uint64_t last_call_ = 0;
   std::size_t sweep_at_ = 16;
 };
