@@ -78,6 +78,26 @@ TEST_F(Caf, ACallThatAStockActorPassesToADeadOneFails) {
   EXPECT_TRUE(passer.is_alive());
 }
 
+TEST(CafShutdown, EndsTheStockActorsThatAreLeft) {
+  constexpr int count = 200;  // More than CAF's clock has room for in its queue.
+  std::atomic<int> started = 0;
+  std::atomic<int> ended = 0;
+  const auto sleeper = [&](caf::event_based_actor* self) -> caf::behavior {
+    self->attach_functor([&] { ++ended; });
+    self->delayed_send(self, 1h, 1);
+    ++started;
+    return {[](int) {}};
+  };
+  {
+    const Runtime runtime;
+    caf::actor_system& system = caf_system(runtime);
+    system.registry().put(caf::atom("named"), system.spawn(sleeper));
+    for (int i = 1; i < count; ++i) system.spawn(sleeper);
+    wait_until([&] { return started == count; });
+  }
+  EXPECT_EQ(ended, count);
+}
+
 TEST_F(Caf, TermsSurviveTheWireAndACutOneIsAnError) {
   Term sent = list(json(R"({"a": [null, true, -1, 2.5, 9223372036854775807]})"), repeat("x", 9'000),
                    observer.term(), must(start_probe().call(list("after", 1, 0))));

@@ -3,6 +3,7 @@
 #include <pthread.h>
 
 #include <caf/execution_unit.hpp>
+#include <caf/scheduled_actor.hpp>
 
 #include "caf/shell.hpp"
 #include "kernel.hpp"
@@ -19,6 +20,11 @@ class PlainLane final : public Lane {
   bool is_system() const override { return false; }
 };
 
+caf::scheduled_actor* as_stock_actor(caf::resumable* job) {
+  return job->subtype() == caf::resumable::scheduled_actor ? static_cast<caf::scheduled_actor*>(job)
+                                                           : nullptr;
+}
+
 }  // namespace
 
 // One scheduling of a CAF actor that is not ours.
@@ -32,9 +38,7 @@ class Coordinator::PlainJob final : public Job, public Runnable {
     const bool is_stopping = owner_.is_stopping_;
     lock.unlock();
     Turn::current()->enter_host_code();
-    if (is_stopping) {
-      cleanup_and_release(job_);
-    } else if (job_->resume(unit, max_throughput) == resume_later) {
+    if (is_stopping || job_->resume(unit, max_throughput) == resume_later) {
       owner_.enqueue(job_);
     } else {
       job_->intrusive_ptr_release_impl();
@@ -100,9 +104,48 @@ void Coordinator::work() {
 
 void Coordinator::enqueue(caf::resumable* job) {
   std::unique_lock lock(mutex_);
-  if (!is_stopping_) return kernel_.scheduler.enqueue(*new PlainJob(*this, job));
+  if (!is_stopping_) {
+    remember(job);
+    return kernel_.scheduler.enqueue(*new PlainJob(*this, job));
+  }
+  if (!has_stopped_) return unrun_.push_back(job);
   lock.unlock();
   cleanup_and_release(job);
+}
+
+void Coordinator::remember(caf::resumable* job) {
+  caf::scheduled_actor* actor = as_stock_actor(job);
+  if (actor == nullptr) return;
+  if (stock_actors_.size() >= sweep_at_) {
+    std::erase_if(stock_actors_, [](const auto& each) { return each->strong_refs == 0; });
+    sweep_at_ = 2 * stock_actors_.size() + 16;
+  }
+  stock_actors_.insert(caf::weak_actor_ptr(actor->ctrl()));
+}
+
+// CAF expects its actors to have ended before its system does. One that ends later still uses the
+// clock, whose queue nobody empties by then, or which is gone. Only this thread runs actors now.
+void Coordinator::end_actors() {
+  Unit unit(*this);
+  std::unique_lock lock(mutex_);
+  for (const caf::weak_actor_ptr& each : std::exchange(stock_actors_, {})) {
+    if (caf::strong_actor_ptr alive = each.lock())
+      unrun_.push_back(static_cast<caf::scheduled_actor*>(alive.release()->get()));
+  }
+  while (!unrun_.empty()) {
+    caf::resumable* job = unrun_.back();
+    unrun_.pop_back();
+    lock.unlock();
+    caf::scheduled_actor* actor = as_stock_actor(job);
+    if (actor != nullptr && !actor->getf(caf::abstract_actor::is_cleaned_up_flag)) {
+      actor->context(&unit);
+      actor->quit(caf::exit_reason::user_shutdown);
+      actor->finalize();  // Unlike `cleanup`, this destroys its state.
+    }
+    cleanup_and_release(job);
+    lock.lock();
+  }
+  has_stopped_ = true;
 }
 
 void Coordinator::stop() {
@@ -114,6 +157,7 @@ void Coordinator::stop() {
   kernel_.scheduler.stop();
   if (workers_.empty()) work();
   for (std::thread& worker : workers_) worker.join();
+  end_actors();
   if (!clock_thread_.joinable()) return;
   clock_.cancel_dispatch_loop();
   clock_thread_.join();

@@ -2,6 +2,7 @@
 
 #include <caf/detail/thread_safe_actor_clock.hpp>
 #include <caf/scheduler/abstract_coordinator.hpp>
+#include <set>
 #include <thread>
 
 #include "scheduler.hpp"
@@ -29,15 +30,21 @@ class Coordinator final : public caf::scheduler::abstract_coordinator {
   void start() override {}
   void stop() override;
   void work();
+  void remember(caf::resumable* job);
+  void end_actors();
 
   Kernel& kernel_;
   Ref<Lane> lane_;  // Of every job that is not a process.
   caf::detail::thread_safe_actor_clock clock_;
   std::thread clock_thread_;
   std::vector<std::thread> workers_;
-  std::mutex
-      mutex_;  // Guards `is_stopping_`, so that no job is queued after the workers have gone.
+
+  std::mutex mutex_;  // Guards all below, so that no job is queued after the workers have gone.
   bool is_stopping_ = false;
+  bool has_stopped_ = false;
+  std::set<caf::weak_actor_ptr> stock_actors_;  // CAF keeps no list of them.
+  std::size_t sweep_at_ = 16;
+  std::vector<caf::resumable*> unrun_;  // Jobs that came while stopping, each with a reference.
 };
 
 }  // namespace hostel
