@@ -1,11 +1,14 @@
 #include "hostel/actor/caf.hpp"
 
+#include <boost/asio/io_context.hpp>
+#include <boost/asio/ip/tcp.hpp>
 #include <caf/binary_deserializer.hpp>
 #include <caf/binary_serializer.hpp>
 #include <caf/event_based_actor.hpp>
 #include <csignal>
 
 #include "hostel/actor/node.hpp"
+#include "service/client.hpp"
 #include "support/fixture.hpp"
 #include "support/process.hpp"
 
@@ -186,6 +189,53 @@ TEST_F(Nodes, WithTlsOnlyATrustedPeerIsLetIn) {
   EXPECT_EQ(try_as(trusted), "ok");
 }
 
+TEST_F(Nodes, AFrozenNodeIsLostThoughMuchIsStillToBeSentToIt) {
+  Script peer("exec test_peer");
+  const Runtime runtime({.network = NetworkOptions{.heartbeat = 300ms}});
+  const Actor far = must(must(Node::connect(runtime, "localhost", port_of(peer))).whereis("far"));
+  peer.signal(SIGSTOP);
+  for (int i = 0; i < 100; ++i) std::ignore = far.cast(repeat("x", 200'000));
+  EXPECT_EQ(far.wait(60s), "noconnection");
+}
+
+TEST_F(Nodes, ASilentSocketIsGivenUpOnEitherSide) {
+  boost::asio::io_context context;
+  const boost::asio::ip::tcp::acceptor silent(context,
+                                              {boost::asio::ip::address_v4::loopback(), 0});
+  for (const auto& tls : {std::optional(identity("own", "own")), {}}) {
+    const Runtime runtime({.network = NetworkOptions{tls, 10ms}});
+    EXPECT_EQ(code(Node::connect(runtime, "127.0.0.1", silent.local_endpoint().port())),
+              "call/noconnection");
+    EXPECT_EQ(Client(must(publish(runtime))).read().status, 0);
+  }
+}
+
+TEST_F(Nodes, AFailedHandshakeLeavesOtherConnectionsAlone) {
+  const NetworkOptions network{identity("own", "own")};
+  const Runtime server({.network = network});
+  const Runtime runtime({.network = network});
+  const std::uint16_t port = must(publish(server));
+  const Node node = must(Node::connect(runtime, "127.0.0.1", port));
+  std::jthread strangers([&] {
+    for (int i = 0; i < 50; ++i) Client(port).ask("GET /");
+    events.push("done");
+  });
+  while (events.size() == 0) ASSERT_EQ(code(node.whereis("nobody", 60s)), "call/noproc");
+  EXPECT_EQ(code(node.whereis("nobody", 60s)), "call/noproc");
+}
+
+TEST_F(Nodes, WhileATlsFileIsMissingOnlyNewConnectionsFail) {
+  const NetworkOptions network{identity("own", "own")};
+  const Runtime server({.network = network});
+  const Runtime runtime({.network = network});
+  const std::uint16_t port = must(publish(server));
+  std::filesystem::rename(network.tls->key, folder.path("away"));
+  EXPECT_EQ(Client(port).read().status, 0);
+  EXPECT_EQ(code(Node::connect(runtime, "127.0.0.1", port)), "api/bad_spec");
+  std::filesystem::rename(folder.path("away"), network.tls->key);
+  EXPECT_EQ(code(Node::connect(runtime, "127.0.0.1", port)), "ok");
+}
+
 TEST_F(Nodes, UnsafeOrBrokenOptionsAreRefused) {
   EXPECT_EQ(code(publish(Runtime())), "api/bad_spec");
   EXPECT_EQ(code(publish(Runtime({.network = NetworkOptions()}), {.host = "0.0.0.0"})),
@@ -193,6 +243,11 @@ TEST_F(Nodes, UnsafeOrBrokenOptionsAreRefused) {
   EXPECT_EQ(code(Runtime::create(
                 {.network = NetworkOptions{NetworkOptions::Tls{"absent", "absent", "absent"}}})),
             "api/bad_spec");
+  EXPECT_EQ(code(Runtime::create({.network = NetworkOptions{.heartbeat = 2h}})), "api/bad_spec");
+  const NetworkOptions::Tls tls = identity("own", "own");
+  ASSERT_EQ(run_script("openssl genpkey -algorithm ed25519 -out " + tls.key).status, 0);
+  EXPECT_EQ(code(Runtime::create({.network = NetworkOptions{tls}})), "api/bad_spec")
+      << "a key of another kind than the certificate's";
 }
 
 }  // namespace

@@ -8,6 +8,7 @@
 #include <caf/openssl/publish.hpp>
 #include <caf/openssl/remote_actor.hpp>
 
+#include "caf/multiplexer.hpp"
 #include "caf/system.hpp"
 #include "directory.hpp"
 #include "hostel/actor/node.hpp"
@@ -17,12 +18,15 @@
 namespace hostel {
 namespace {
 
+constexpr std::chrono::hours longest_heartbeat{1};
+
 // A name could come to mean anything, so without TLS only the one for loopback is taken.
 Result<std::string> check_address(const System& system, const std::string& host) {
   if (NoBlocking::is_active()) return NoBlocking::refusal();
   if (!system.network())
     return failure(errors::bad_spec, "set RuntimeOptions::network to reach other nodes");
-  if (system.network()->tls) return host;
+  // CAF reads the files for each connection, and after one failure would never connect again.
+  if (system.network()->tls) return check_network(*system.network()).map([&] { return host; });
   if (host == "localhost") return "127.0.0.1";
   boost::system::error_code not_an_address;
   if (boost::asio::ip::make_address(host, not_an_address).is_loopback()) return host;
@@ -40,8 +44,8 @@ Failure unreachable(System& system, std::string_view what, const std::string& ho
 }  // namespace
 
 Result<> check_network(const NetworkOptions& network) {
-  if (network.heartbeat.count() <= 0)
-    return failure(errors::bad_spec, "`heartbeat` must be above zero");
+  if (network.heartbeat.count() <= 0 || network.heartbeat > longest_heartbeat)
+    return failure(errors::bad_spec, "`heartbeat` must be above zero and at most an hour");
   if (!network.tls) return {};
   const std::unique_ptr<SSL_CTX, decltype(&SSL_CTX_free)> context(SSL_CTX_new(TLS_method()),
                                                                   SSL_CTX_free);
@@ -51,6 +55,7 @@ Result<> check_network(const NetworkOptions& network) {
   const char* bad =
       SSL_CTX_use_certificate_chain_file(context.get(), certificate.c_str()) != 1 ? "certificate"
       : SSL_CTX_use_PrivateKey_file(context.get(), key.c_str(), SSL_FILETYPE_PEM) != 1 ? "key"
+      : SSL_CTX_check_private_key(context.get()) != 1                                  ? "key"
       : SSL_CTX_load_verify_locations(context.get(), authority.c_str(), nullptr) != 1  ? "authority"
                                                                                        : nullptr;
   ERR_clear_error();
@@ -61,8 +66,8 @@ Result<> check_network(const NetworkOptions& network) {
 }
 
 void add_network(const NetworkOptions& network, caf::actor_system_config& config) {
-  config.load<caf::io::middleman>();
-  config.set("middleman.heartbeat-interval", static_cast<std::size_t>(network.heartbeat.count()));
+  config.load<caf::io::middleman, Multiplexer>();
+  config.set("middleman.heartbeat-interval", caf::timespan(network.heartbeat));
   // Messages are read on CAF's I/O thread, so that none waits behind a busy guest.
   config.set("middleman.workers", std::size_t{0});
   if (!network.tls) return;
@@ -70,6 +75,12 @@ void add_network(const NetworkOptions& network, caf::actor_system_config& config
   config.openssl_certificate = network.tls->certificate;
   config.openssl_key = network.tls->key;
   config.openssl_cafile = network.tls->authority;
+}
+
+void start_network(const NetworkOptions& network, caf::actor_system& system) {
+  // A host may have loaded a middleman of its own in place of ours.
+  if (auto* own = dynamic_cast<Multiplexer*>(&system.middleman().backend()))
+    own->watch(network.heartbeat);
 }
 
 Result<std::uint16_t> publish(const Runtime& runtime, const PublishOptions& options) {

@@ -25,6 +25,7 @@ System::System(Kernel& kernel, const RuntimeOptions& options)
   system_ = std::make_unique<caf::actor_system>(config_);
   system_->await_actors_before_shutdown(false);
   static_cast<Coordinator&>(system_->scheduler()).start_threads();
+  if (network_) start_network(*network_, *system_);
 }
 
 System& System::of(Kernel& kernel) { return static_cast<System&>(*kernel.backend); }

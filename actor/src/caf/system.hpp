@@ -37,5 +37,6 @@ class System final : public Backend {
 /// Checks the options, since CAF would end the process over a bad certificate.
 Result<> check_network(const NetworkOptions& network);
 void add_network(const NetworkOptions& network, caf::actor_system_config& config);
+void start_network(const NetworkOptions& network, caf::actor_system& system);
 
 }  // namespace hostel
