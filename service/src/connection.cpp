@@ -11,9 +11,22 @@ namespace http = boost::beast::http;
 using boost::system::error_code;
 
 constexpr std::uint64_t largest_body = std::uint64_t{16} << 20;
+constexpr std::size_t most_field_bytes = std::size_t{8} << 10;
 constexpr Duration longest_linger = std::chrono::seconds(2);
 
 }  // namespace
+
+Connection::Parser::Parser() { body_limit(largest_body); }
+
+void Connection::Parser::on_field_impl(http::field field, boost::beast::string_view name,
+                                       boost::beast::string_view value, error_code& error) {
+  field_bytes_ += name.size() + value.size();
+  if (field_bytes_ > most_field_bytes) {
+    error = http::error::header_limit;
+  } else {
+    get().insert(field, name, value);
+  }
+}
 
 Connection::Connection(Socket socket, std::shared_ptr<Owner> owner, std::uint64_t id,
                        Duration patience)
@@ -25,14 +38,14 @@ Connection::Connection(Socket socket, std::shared_ptr<Owner> owner, std::uint64_
 void Connection::read() {
   deadline_ = after(real_clock().now(), patience_);
   has_seen_header_ = false;
+  is_head_ = false;
   parser_.emplace();
-  parser_->body_limit(largest_body);
   read_more();
 }
 
 void Connection::read_more() {
   // Beast reads only as much as the buffer has room for.
-  buffer_.reserve(has_seen_header_ ? std::size_t{64} << 10 : std::size_t{2} << 10);
+  buffer_.reserve(has_seen_header_ ? largest_buffer : std::size_t{2} << 10);
   http::async_read_some(
       socket_, buffer_, *parser_,
       [self = shared_from_this()](const error_code& error, std::size_t) { self->on_read(error); });
@@ -61,6 +74,9 @@ void Connection::on_header() {
                                     "send the server's token as `Authorization: Bearer TOKEN`"},
                                    401));
   }
+  // Beast takes any other coding to mean no body, and would read the body as the next request.
+  if (header.count(http::field::transfer_encoding) > 0 && !parser_->chunked())
+    return on_failure(http::error::bad_transfer_encoding);
   // A small body has usually come with its header.
   parser_->eager(true);
   error_code error;
@@ -85,9 +101,11 @@ void Connection::on_failure(const error_code& error) {
   if (error == http::error::body_limit) {
     return refuse(Response::failed({errors::input_too_large, "a body may have at most 16 MiB"}));
   }
+  const bool is_too_long =
+      error == http::error::header_limit || error == http::error::buffer_overflow;
   refuse(
       Response::failed({errors::bad_argument, "the request is not whole HTTP: " + error.message()},
-                       error == http::error::header_limit ? 431 : 400));
+                       is_too_long ? 431 : 400));
 }
 
 void Connection::refuse(Response response) {

@@ -42,6 +42,21 @@ class Connection : public std::enable_shared_from_this<Connection> {
   TimePoint deadline() const { return deadline_; }
 
  private:
+  // Beast's limit on a header counts only what it has not parsed yet, and trailers have none.
+  class Parser final : public boost::beast::http::request_parser<boost::beast::http::string_body> {
+   public:
+    Parser();
+
+   private:
+    void on_field_impl(boost::beast::http::field field, boost::beast::string_view name,
+                       boost::beast::string_view value, boost::system::error_code& error) override;
+
+    std::size_t field_bytes_ = 0;
+  };
+
+  // All that limits the head of a chunk.
+  static constexpr std::size_t largest_buffer = std::size_t{64} << 10;
+
   void read();
   void read_more();
   void on_read(const boost::system::error_code& error);
@@ -54,8 +69,8 @@ class Connection : public std::enable_shared_from_this<Connection> {
   std::uint64_t id_;
   Duration patience_;
   TimePoint deadline_;
-  boost::beast::flat_buffer buffer_;
-  std::optional<boost::beast::http::request_parser<boost::beast::http::string_body>> parser_;
+  boost::beast::flat_buffer buffer_{largest_buffer};
+  std::optional<Parser> parser_;
   boost::beast::http::response<boost::beast::http::string_body> response_;
   bool has_seen_header_ = false;
   bool is_head_ = false;

@@ -51,6 +51,7 @@ class Hub final : public Connection::Owner, public std::enable_shared_from_this<
             self->accept();
           }
           self->sweep_later();
+          self->forget(0);
         });
   }
 
@@ -117,7 +118,8 @@ class Hub final : public Connection::Owner, public std::enable_shared_from_this<
 
   void forget(std::uint64_t id) override {
     connections_.erase(id);
-    if (!connections_.empty() || acceptor.is_open()) return;
+    // Closing the acceptor does not cancel an accept that has already succeeded.
+    if (!connections_.empty() || acceptor.is_open() || is_accepting_) return;
     sweeper_.cancel();
     for (const auto& done : std::exchange(on_drained_, {})) {
       if (done) done();

@@ -69,6 +69,12 @@ TEST_F(Caf, AGuestCallsAndMonitorsAStockActorAndFallsWithItsLink) {
                                       list("info", list("down", ref, handle.term(), "bye"))));
 }
 
+TEST_F(Caf, AGuestsAnswerGoesOnToTheNextStage) {
+  const caf::actor doubler = caf_system(runtime).spawn(
+      [](int) -> caf::behavior { return {[](const Term& term) { return list(term, term); }}; }, 0);
+  EXPECT_EQ(from_caf(runtime, doubler * to_caf(start_probe())).call("get"), list("state", "state"));
+}
+
 TEST_F(Caf, ACallThatAStockActorPassesToADeadOneFails) {
   caf::actor_system& system = caf_system(runtime);
   const caf::actor dead = system.spawn([](int) {}, 0);

@@ -52,6 +52,24 @@ TEST_F(Clients, GetAClearErrorForABadRequest) {
   EXPECT_EQ(answer_to("hello\r\n\r\n"), "400 api/bad_argument");
 }
 
+TEST_F(Clients, CannotSendEndlessFieldsOrChunkHeads) {
+  const std::string start = "GET /healthz HTTP/1.1\r\n";
+  const std::string chunked = start + "Transfer-Encoding: chunked\r\n\r\n";
+  // Every read of these ends one byte into a line, so that Beast never finds them too long.
+  const std::string aligned = start + repeat("A: 456789012345678901\r\n", 5'000);
+  EXPECT_EQ(answer_to(aligned + "\r\n"), "431 api/bad_argument");
+  EXPECT_EQ(answer_to(chunked + "1;" + repeat("x", 100'000) + "\r\n1\r\n0\r\n\r\n"),
+            "431 api/bad_argument");
+  EXPECT_EQ(answer_to(chunked + "0\r\nA: 1\r\n\r\n"), "200");
+  EXPECT_EQ(answer_to(chunked + "0\r\nA: " + repeat("x", 70'000) + "\r\n\r\n"),
+            "431 api/bad_argument");
+}
+
+TEST_F(Clients, AreRefusedABodyOfUnknownLength) {
+  EXPECT_EQ(answer_to("GET /healthz HTTP/1.1\r\nTransfer-Encoding: gzip\r\n\r\n"),
+            "400 api/bad_argument");
+}
+
 TEST_F(Clients, MayPipelineChunkAndAskToContinue) {
   const std::string start =
       "POST /v1/actors/hits/call HTTP/1.1\r\nAuthorization: bearer secret\r\n";
@@ -95,6 +113,23 @@ TEST_F(Clients, UnderWayAreAnsweredByADrain) {
   EXPECT_EQ(client.read()["reply"], 7);
   client.finish_writing();
   EXPECT_TRUE(drained.pop());
+}
+
+TEST(Drain, WaitsForAConnectionThatWasJustAccepted) {
+  boost::asio::io_context context;
+  const Runtime runtime;
+  service::Config config;
+  config.listen.port = 0;
+  std::optional server = must(service::Server::start(context, runtime, config));
+  Client client(server->port());
+  client.write("GET /healthz HTTP/1.1\r\n\r\n");
+  client.finish_writing();
+  server->drain([&] { context.stop(); });
+  context.run();
+  server.reset();
+  context.restart();
+  context.run();
+  EXPECT_EQ(client.read().status, 200);
 }
 
 class ImpatientServer : public Served {

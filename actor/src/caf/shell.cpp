@@ -15,19 +15,28 @@ namespace {
 class Response final : public Pending {
  public:
   Response(caf::strong_actor_ptr from, const caf::mailbox_element& request)
-      : from_(std::move(from)), to_(request.sender), id_(request.mid.response_id()) {}
+      : from_(std::move(from)), to_(request.sender), stages_(request.stages), id_(request.mid) {}
 
  private:
   void complete(Result<Term>&& result) noexcept override {
-    std::exchange(to_, nullptr)
-        ->enqueue(std::move(from_), id_,
-                  result ? caf::make_message(std::move(*result))
-                         : caf::make_message(to_caf(result.error())),
-                  nullptr);
+    caf::strong_actor_ptr from = std::move(from_);
+    caf::strong_actor_ptr to = std::move(to_);
+    auto stages = std::move(stages_);
+    caf::message answer =
+        result ? caf::make_message(std::move(*result)) : caf::make_message(to_caf(result.error()));
+    if (!result || stages.empty())
+      return to->enqueue(std::move(from), id_.response_id(), std::move(answer), nullptr);
+    // In a composition of actors, the answer is the next one's request.
+    const caf::strong_actor_ptr next = std::move(stages.back());
+    stages.pop_back();
+    next->enqueue(
+        caf::make_mailbox_element(std::move(to), id_, std::move(stages), std::move(answer)),
+        nullptr);
   }
 
   caf::strong_actor_ptr from_;
   caf::strong_actor_ptr to_;
+  caf::mailbox_element::forwarding_stack stages_;
   caf::message_id id_;
 };
 

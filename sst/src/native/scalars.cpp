@@ -16,6 +16,14 @@ bool is_immediate(const Arg& arg, Type type) {
 
 std::uint32_t immediate(const Arg& arg) { return static_cast<std::uint32_t>(arg.value); }
 
+bool can_round() {
+#if defined(__x86_64__)
+  return __builtin_cpu_supports("sse4.1");
+#else
+  return false;
+#endif
+}
+
 bool commutes(Intrinsic which) { return which != sub && which != div; }
 
 Condition condition_of(Intrinsic which, bool has_sign) {
@@ -169,7 +177,7 @@ void Emitter::emit_logic(const Op& op) {
 bool Emitter::emit_float(const Op& op) {
   const Intrinsic which = op.info->intrinsic;
   const bool is_single = op.info->type == Type::f32;
-  if (which == rem || (which == floor && !__builtin_cpu_supports("sse4.1"))) return false;
+  if (which == rem || (which == floor && !can_round())) return false;
   Arg left = in(op);
   // Negation and `abs` are bit operations with a mask.
   const Word sign = Word{1} << (is_single ? 31 : 63);

@@ -31,7 +31,8 @@ struct CafOptions {
 };
 
 /// It lasts as long as the runtime. Its actors share the workers with guests, as one more scope,
-/// and those that are left when the runtime is destroyed are ended.
+/// and those that are left when the runtime is destroyed are ended. The host must first end
+/// detached and blocking ones, and `lazy_init` ones that have had no message.
 caf::actor_system& caf_system(const Runtime& runtime);
 
 /// The CAF actor of the handle's current life. Null if it has none.

@@ -21,6 +21,7 @@ struct NetworkOptions {
   };
 
   std::optional<Tls> tls;  ///< Without it, only loopback addresses are allowed.
+  /// At most an hour, and the same on every node. One that is silent for ten of these is lost.
   std::chrono::milliseconds heartbeat{1'000};
 };
 
