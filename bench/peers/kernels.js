@@ -48,7 +48,7 @@ const kernels = {
   },
 };
 
-const kernel = kernels[process.argv[2]];
+const kernel = {...kernels, ...require("./shapes.js")}[process.argv[2]];
 const size = Number(process.argv[3]);
 kernel(size);
 const start = process.hrtime.bigint();

@@ -1,5 +1,4 @@
 -- The side of LuaJIT, and of Lua 5.4 with a count hook. Prints the nanoseconds and the answer.
--- Neither has JSON of its own, so there is no `strings`.
 local kernels = {}
 
 local function fib(n)
@@ -51,7 +50,22 @@ function kernels.maps(n)
   return counts[0] + size
 end
 
-local kernel, size = kernels[arg[1]], tonumber(arg[2])
+function kernels.strings(n)
+  local json, sum = require("cjson"), 0
+  local find, sub = string.find, string.sub
+  for id = n, 1, -1 do
+    local text = json.encode({id = id, tags = "alpha,beta,gamma,delta", scores = {1, 2, id}})
+    local tags, parts, from = json.decode(text).tags, {}, 1
+    repeat
+      local comma = find(tags, ",", from, true)
+      parts[#parts + 1], from = sub(tags, from, comma and comma - 1), comma and comma + 1
+    until not comma
+    sum = sum + #table.concat(parts, " | ") + #text
+  end
+  return sum
+end
+
+local kernel, size = kernels[arg[1]] or dofile("bench/peers/shapes.lua")[arg[1]], tonumber(arg[2])
 if jit then kernel(size) else debug.sethook(function() end, "", 10000) end
 local start = os.clock()
 local answer = kernel(size)

@@ -84,7 +84,8 @@ kernel(floats, N) -> trunc(floats(0, N, 1.0 / N, 0.0) * (1.0 / N) * 1.0e9);
 kernel(lists, N) -> array:get(7, lists(0, N, array:new(1024, {default, 0})));
 kernel(trees, N) -> lists:sum([count(build(14)) || _ <- lists:seq(1, N)]);
 kernel(maps, N) -> M = maps(0, N, #{}), map_get(0, M) + map_size(M);
-kernel(strings, N) -> strings(N, 0).
+kernel(strings, N) -> strings(N, 0);
+kernel(Shape, N) -> shapes:Shape(N).
 
 fib(N) when N < 2 -> N;
 fib(N) -> fib(N - 1) + fib(N - 2).
