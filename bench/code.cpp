@@ -5,9 +5,10 @@
 namespace hostel::bench {
 namespace {
 
-Measured kernel(const std::string& name, Engine engine, std::int64_t size) {
+Measured kernel(const std::string& file, const std::string& name, Engine engine,
+                std::int64_t size) {
   const CodePool pool({.engine = engine});
-  const Program program = Program::from_file("bench/guests/kernels.sst").value();
+  const Program program = Program::from_file("bench/guests/" + file).value();
   const auto run = [&] {
     return pool.run({roomy}, program, name, {size}).value().results[0].term();
   };
@@ -61,11 +62,15 @@ Workloads code_workloads() {
                 {"refuse", refuse},
                 {"compile_one", [](std::int64_t bytes) { return compile_large(bytes, true); }},
                 {"compile_many", [](std::int64_t bytes) { return compile_large(bytes, false); }}};
-  for (const std::string name :
-       {"fib", "integers", "floats", "lists", "trees", "maps", "strings"}) {
-    all[name] = std::bind_front(kernel, name, Engine::native);
-    all["interpreted_" + name] = std::bind_front(kernel, name, Engine::interpreter);
-  }
+  const auto add = [&](const std::string& file, std::initializer_list<std::string> names) {
+    for (const std::string& name : names) {
+      all[name] = std::bind_front(kernel, file, name, Engine::native);
+      all["interpreted_" + name] = std::bind_front(kernel, file, name, Engine::interpreter);
+    }
+  };
+  add("kernels.sst", {"fib", "integers", "floats", "lists", "trees", "maps", "strings"});
+  add("shapes.sst", {"nbody", "sieve", "words", "search", "records", "parser", "indirect",
+                     "sorting", "quicksort"});
   return all;
 }
 

@@ -9,18 +9,6 @@
 namespace hostel::bench {
 namespace {
 
-struct Stage {
-  explicit Stage(const std::string& more = {}, std::optional<std::size_t> workers = {})
-      : runtime(quiet_runtime(workers)), program(worker_program(more)) {}
-
-  Actor start(const Term& state, const Policy& policy = {}) const {
-    return runtime.start({policy}, program, state).value();
-  }
-
-  Runtime runtime;
-  Program program;
-};
-
 Measured call(std::int64_t count) {
   const Stage stage;
   const Actor counter = stage.start(0);
@@ -72,9 +60,7 @@ Measured casts(std::int64_t count) {
 
 Measured put(std::int64_t count, const std::string& more) {
   const Stage stage(more);
-  std::vector<Term::Entry> entries;
-  for (int key = 0; key < 100'000; ++key) entries.emplace_back(key, 0);
-  const Actor store = stage.start(map(std::move(entries)));
+  const Actor store = stage.start(zeros(100'000));
   return timed_steps(count, [&](std::int64_t i) {
     return store.call(list("put", i * 7'919 % 100'000, i)).value();
   });
@@ -115,16 +101,6 @@ Measured memory(std::int64_t count) {
           })};
 }
 
-Measured children(std::int64_t count) {
-  const Stage stage;
-  const Supervisor tree = Supervisor::start(stage.runtime).value();
-  return timed(count, [&] {
-    for (std::int64_t i = 0; i < count; ++i)
-      tree.start_child(child_spec({}, stage.program, 0, {.id = std::to_string(i)})).value();
-    return tree.stop().has_value();
-  });
-}
-
 }  // namespace
 
 Workloads messaging_workloads() {
@@ -134,7 +110,6 @@ Workloads messaging_workloads() {
           {"start", start},
           {"restart", restart},
           {"memory", memory},
-          {"children", children},
           {"ring", [](std::int64_t hops) { return ring(hops, 1, {}); }},
           {"rings_on_one", [](std::int64_t hops) { return ring(hops, 2, 1); }},
           {"rings_on_two", [](std::int64_t hops) { return ring(hops, 2, 2); }},

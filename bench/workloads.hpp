@@ -3,7 +3,7 @@
 #include <functional>
 #include <map>
 
-#include "hostel/supervisor/supervisor.hpp"
+#include "stage.hpp"
 
 namespace hostel::bench {
 
@@ -13,18 +13,14 @@ struct Measured {
   Term answer;
 };
 
-using Workloads = std::map<std::string, std::function<Measured(std::int64_t size)>>;
+using Workload = std::function<Measured(std::int64_t size)>;
+using Workloads = std::map<std::string, Workload>;
 
 Workloads messaging_workloads();
 Workloads code_workloads();
+Workloads growth_workloads();
 Workloads isolation_workloads();
-
-/// Limits are on, and far enough away for a long workload.
-inline const Policy roomy{.wall = std::chrono::minutes(1), .max_reductions = 10'000'000'000};
-
-/// With its logs off.
-Runtime quiet_runtime(std::optional<std::size_t> workers = {});
-Program worker_program(const std::string& more = {});
+Workloads cpp_workloads();
 
 /// Nanoseconds for each of the `count` things that `work` does.
 template <class Work>
