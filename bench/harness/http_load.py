@@ -12,7 +12,7 @@ def load(client, connections, seconds):
     """Nanoseconds for each call. The counter must rise by one for each."""
 
     def total():
-        return json.loads(client.ask("POST", ROUTE, '["add",0]'))["reply"]
+        return json.loads(client.ask(f"POST {ROUTE}", '["add",0]'))["reply"]
 
     before = total()
     command = ["wrk", "-t1", f"-c{connections}", f"-d{seconds}s", "-s", "bench/harness/calls.lua",

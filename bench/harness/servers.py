@@ -2,10 +2,11 @@
 
 import contextlib
 import glob
-import http.client
+import itertools
 import json
 import os
 import secrets
+import socket
 import subprocess
 
 HOSTEL = "build/release/bin/hostel"
@@ -13,19 +14,21 @@ TOKEN = secrets.token_hex(16)
 
 
 class Client:
-    """One connection, which is kept open."""
+    """One connection, which is kept open. `http.client` takes longer than most of the routes do."""
 
     def __init__(self, port):
         self.port = port
-        self.connection = http.client.HTTPConnection("127.0.0.1", port, timeout=30)
+        self.connection = socket.create_connection(("127.0.0.1", port), timeout=30)
+        self.answers = self.connection.makefile("rb")
 
-    def ask(self, method, path, body=None):
-        """The body of the answer. Any status but success is an error."""
-        self.connection.request(method, path, body and body.encode(), {"Authorization": f"Bearer {TOKEN}"})
-        answer = self.connection.getresponse()
-        text = answer.read()
-        if answer.status >= 300:
-            raise RuntimeError(f"{method} {path}: {answer.status} {text.decode()}")
+    def ask(self, request, body=""):
+        """The body of the answer to a request such as `GET /path`. Any status but success is an error."""
+        self.connection.sendall(f"{request} HTTP/1.1\r\nHost: localhost\r\nAuthorization: Bearer {TOKEN}\r\n"
+                                f"Content-Length: {len(body)}\r\n\r\n{body}".encode("ascii"))
+        status, *fields = itertools.takewhile(bytes.strip, self.answers)
+        text = self.answers.read(next(int(field[15:]) for field in fields if field.startswith(b"Content-Length:")))
+        if not status.startswith(b"HTTP/1.1 2"):
+            raise RuntimeError(f"{request}: {status.decode()}{text.decode()}")
         return text
 
 
@@ -38,7 +41,7 @@ def serving(command, read_port):
             if not announcement:
                 raise RuntimeError(f"{command[0]} did not start")
             client = Client(read_port(announcement))
-            with contextlib.closing(client.connection):
+            with client.connection, client.answers:
                 yield client
         finally:
             server.terminate()

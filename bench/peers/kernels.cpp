@@ -6,7 +6,7 @@
 #include <boost/json.hpp>
 #include <unordered_map>
 
-#include "../workloads.hpp"
+#include "workloads.hpp"
 
 namespace hostel::bench {
 namespace {
