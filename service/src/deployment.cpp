@@ -55,6 +55,7 @@ Result<> Deployment::start(const Config& config) {
   for (const auto& [name, program] : config.programs) {
     if (auto loaded = runtime.load(program); !loaded) return Failure(std::move(loaded.error()));
     programs_.emplace(name, Stored{program, 0});
+    ++names_by_hash_[program.hash()];
   }
   std::set<std::string> inner;
   for (const auto& [name, supervisor] : config.supervisors) {
@@ -120,12 +121,13 @@ Result<Supervisor> Deployment::supervisor(std::string_view name) const {
 Result<> Deployment::store_program(const Program& program, std::size_t bytes) {
   if (auto loaded = runtime.load(program); !loaded) return Failure(std::move(loaded.error()));
   const std::lock_guard lock(mutex_);
+  ++names_by_hash_[program.hash()];
   const auto old = programs_.find(program.name());
   const bool is_new = old == programs_.end();
   const std::size_t total = program_bytes_ + bytes - (is_new ? 0 : old->second.bytes);
   if (std::cmp_greater(programs_.size() + (is_new ? 1 : 0), limits.programs) ||
       std::cmp_greater(total, limits.program_bytes)) {
-    release_unless_stored(program);
+    drop_name_of(program);
     return failure(too_many,
                    "the server stores as many programs as it may; delete some, or raise [limits]");
   }
@@ -133,7 +135,7 @@ Result<> Deployment::store_program(const Program& program, std::size_t bytes) {
   if (is_new) {
     programs_.emplace(program.name(), Stored{program, bytes});
   } else {
-    release_unless_stored(std::exchange(old->second, {program, bytes}).program);
+    drop_name_of(std::exchange(old->second, {program, bytes}).program);
   }
   return {};
 }
@@ -144,16 +146,15 @@ Result<> Deployment::remove_program(std::string_view name) {
   if (found == programs_.end()) return not_found("program", name);
   const auto removed = programs_.extract(found);
   program_bytes_ -= removed.mapped().bytes;
-  release_unless_stored(removed.mapped().program);
+  drop_name_of(removed.mapped().program);
   return {};
 }
 
 // Two names may have the same text, and so one slot.
-void Deployment::release_unless_stored(const Program& program) {
-  const auto is_same = [&](const auto& each) {
-    return each.second.program.hash() == program.hash();
-  };
-  if (std::none_of(programs_.begin(), programs_.end(), is_same)) runtime.release(program);
+void Deployment::drop_name_of(const Program& program) {
+  if (--names_by_hash_[program.hash()] > 0) return;
+  names_by_hash_.erase(program.hash());
+  runtime.release(program);
 }
 
 Result<Spec> Deployment::spec_of(const PolicyConfig& config) const {

@@ -51,15 +51,16 @@ class Deployment {
   Result<ChildSpec> tree_of(const Config& config, const std::string& name, ChildOptions options,
                             int depth) const;
   void index(const Config& config, const std::string& name, const Supervisor& supervisor);
-  void release_unless_stored(const Program& program);
+  void drop_name_of(const Program& program);
 
   Bindings bindings_;
   Supervisor top_;
   std::map<std::string, Supervisor, std::less<>> supervisors_;
   std::shared_ptr<RunLoad> runs_;
 
-  mutable std::mutex mutex_;  // Guards the two below.
+  mutable std::mutex mutex_;  // Guards the three below.
   std::map<std::string, Stored, std::less<>> programs_;
+  std::map<std::string, std::int64_t> names_by_hash_;
   std::size_t program_bytes_ = 0;
 };
 
