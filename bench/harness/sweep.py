@@ -17,13 +17,14 @@ SMALL, LARGE = 1_000, 10_000  # As in ../sweep/main.cpp.
 JOB_GROWTH = {"constant": 1, "linear": LARGE / SMALL}
 
 
-def timings(pattern):
+def timings(pattern, seconds):
     """Yields a name, a job, a size and nanoseconds; for some names, more than once."""
-    for run in sides.google_benchmark("sweep", f"--benchmark_filter={pattern}", "--benchmark_min_time=0.01",
+    for run in sides.google_benchmark("sweep", f"--benchmark_filter={pattern}", f"--benchmark_min_time={seconds}",
                                       "--benchmark_repetitions=3"):
         if run["run_type"] == "iteration":
-            name, size, _ = run["run_name"].rsplit("/", 2)
-            yield name, run["label"], int(size), run["real_time"]
+            name, size, *_ = run["run_name"].split("/")
+            # The first counts other processes' turns, and the second a worker that spins for want of work.
+            yield name, run["label"], int(size), min(run["real_time"], run["cpu_time"])
     for sweep in (sweep_commands.sweep, sweep_routes.sweep):
         for size in (SMALL, LARGE):
             with tempfile.TemporaryDirectory() as folder:
@@ -31,14 +32,22 @@ def timings(pattern):
                     yield name, job, size, cost
 
 
-def measure(pattern):
+def measure(pattern, seconds):
     costs = {}
-    for name, job, size, cost in timings(pattern):
+    for name, job, size, cost in timings(pattern, seconds):
         costs.setdefault((name, job), {SMALL: [], LARGE: []})[size].append(cost)
     for (name, job), by_size in costs.items():
         small, large = min(by_size[SMALL]), min(by_size[LARGE])
         yield {"name": name, "job": job, "small": small, "large": large, "growth": large / small,
                "flagged": large / small > MOST_GROWTH * JOB_GROWTH[job]}
+
+
+def measure_and_confirm(pattern):
+    """A short run also times cold caches, so what it flags gets a longer one."""
+    rows = {row["name"]: row for row in measure(pattern, 0.01)}
+    if suspects := [name.replace("?", "[?]") for name, row in rows.items() if row["flagged"]]:
+        rows |= {row["name"]: row for row in measure(f"^({'|'.join(suspects)})(/1|$)", 0.15) if row["name"] in rows}
+    return list(rows.values())
 
 
 def line(row):
@@ -51,7 +60,7 @@ def main():
     parser.add_argument("pattern", nargs="?", default=".", help="a regular expression for the names; by default, all")
     parser.add_argument("--json", type=Path, metavar="FILE", help="also write the figures there")
     options = parser.parse_args()
-    rows = list(measure(options.pattern))
+    rows = measure_and_confirm(options.pattern)
     flagged = [row for row in rows if row["flagged"]]
     print(f"{'':<56}{SMALL:>10,}{LARGE:>10,}{'growth':>8}  job", *map(line, rows), sep="\n")
     print(f"\n{len(flagged)} of {len(rows)} grow over {MOST_GROWTH} times as fast as their jobs.",

@@ -34,6 +34,7 @@ int main(int count, char** words) {
       benchmark::RegisterBenchmark(each.name.c_str(), measure, each, &worlds)
           ->Arg(1'000)
           ->Arg(10'000)
+          ->MeasureProcessCPUTime()
           ->UseRealTime();
     }
   }
