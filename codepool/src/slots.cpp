@@ -32,9 +32,9 @@ Pin::~Pin() {
 const sst::Code& Pin::code() const { return *entry_->code; }
 
 Slots::Slots(const PoolOptions& options, std::shared_ptr<spdlog::logger> logger)
-    : options_(options),
-      logger_(std::move(logger)),
-      entries_(options.check() ? options.slots : 0) {}
+    : options_(options), logger_(std::move(logger)), entries_(options.check() ? options.slots : 0) {
+  free_.resize(entries_.size(), true);
+}
 
 Result<Pin> Slots::pin(const Program& program, ScopeAccount* scope,
                        const std::function<void()>& before_compile) {
@@ -45,6 +45,7 @@ Result<Pin> Slots::pin(const Program& program, ScopeAccount* scope,
   PoolEntry& entry = **found;
   if (scope != nullptr && entry.pins_by_scope[scope]++ == 0) ++scope->code_pins;
   ++entry.pins;
+  touch(entry);
   return Pin(std::move(*found), scope);
 }
 
@@ -73,7 +74,7 @@ Result<Slots::Entry> Slots::find_or_place(const Program& program, ScopeAccount* 
                                  printable(scope->name()), scope->code_pins.load()));
     }
     if (found) {
-      found->last_used = ++uses_;
+      touch(*found);
       return found;
     }
     const std::optional<std::size_t> index = pick_slot(window);
@@ -85,13 +86,14 @@ Result<Slots::Entry> Slots::find_or_place(const Program& program, ScopeAccount* 
       code = std::move(*compiled);
       continue;
     }
-    auto entry =
-        std::make_shared<PoolEntry>(PoolEntry{weak_from_this(), program, code, *index, ++uses_});
+    auto entry = std::make_shared<PoolEntry>(PoolEntry{weak_from_this(), program, code, *index});
     if (!make_room(*index, sst::bytes_of(*code), gone)) {
       return no_free_slot(program, "code that is in use fills the pool's bytes");
     }
     by_hash_.emplace(entry->program.hash(), *index);
     bytes_ += sst::bytes_of(*code);
+    free_.reset(entries_.size() - 1 - *index);
+    touch(*entry);
     return entries_[*index] = std::move(entry);
   }
 }
@@ -139,10 +141,12 @@ Slots::Entry Slots::find(const Program& program, std::size_t window) const {
 }
 
 std::optional<std::size_t> Slots::pick_slot(std::size_t window) const {
+  const std::size_t above = entries_.size() - window;
+  const std::size_t free = above == 0 ? free_.find_first() : free_.find_next(above - 1);
+  if (free != boost::dynamic_bitset<>::npos) return entries_.size() - 1 - free;
+  if (idle_.empty()) return std::nullopt;
+  if (idle_.front().index < window) return idle_.front().index;
   std::optional<std::size_t> oldest;
-  for (std::size_t index = window; index-- > 0;) {
-    if (!entries_[index]) return index;
-  }
   for (std::size_t index = 0; index < window; ++index) {
     const PoolEntry& entry = *entries_[index];
     if (entry.pins == 0 && (!oldest || entry.last_used < entries_[*oldest]->last_used))
@@ -160,16 +164,9 @@ bool Slots::make_room(std::size_t index, std::size_t bytes, std::vector<Entry>& 
     total -= sst::bytes_of(*entry->code);
   };
   if (entries_[index]) condemn(entries_[index].get());
-  if (total > options_.max_bytes) {
-    std::map<std::uint64_t, const PoolEntry*> idle;
-    for (const Entry& entry : entries_) {
-      if (entry && entry->pins == 0 && entry->index != index)
-        idle.emplace(entry->last_used, entry.get());
-    }
-    for (auto each = idle.begin(); total > options_.max_bytes; ++each) {
-      if (each == idle.end()) return false;
-      condemn(each->second);
-    }
+  for (auto each = idle_.begin(); total > options_.max_bytes; ++each) {
+    if (each == idle_.end()) return false;
+    if (each->index != index) condemn(&*each);
   }
   for (const PoolEntry* victim : victims) gone.push_back(take_out(victim->index));
   evictions_ += static_cast<std::int64_t>(victims.size());
@@ -182,7 +179,15 @@ Slots::Entry Slots::take_out(std::size_t index) {
   while (each->second != index) ++each;
   by_hash_.erase(each);
   bytes_ -= sst::bytes_of(*entry->code);
+  free_.set(entries_.size() - 1 - index);
+  idle_.erase(idle_.iterator_to(*entry));
   return entry;
+}
+
+void Slots::touch(PoolEntry& entry) noexcept {
+  entry.last_used = ++uses_;
+  if (entry.idle_hook.is_linked()) idle_.erase(idle_.iterator_to(entry));
+  if (entry.pins == 0) idle_.push_back(entry);
 }
 
 // The pin itself holds the entry, so its code is freed after the lock.
@@ -192,8 +197,9 @@ void Slots::unpin(PoolEntry& entry, ScopeAccount* scope) noexcept {
     entry.pins_by_scope.erase(scope);
     --scope->code_pins;
   }
-  entry.last_used = ++uses_;
-  if (--entry.pins == 0 && entry.is_released) take_out(entry.index);
+  --entry.pins;
+  touch(entry);
+  if (entry.pins == 0 && entry.is_released) take_out(entry.index);
 }
 
 void Slots::release(const Program& program) {

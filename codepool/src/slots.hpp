@@ -1,5 +1,7 @@
 #pragma once
 
+#include <boost/dynamic_bitset.hpp>
+#include <boost/intrusive/list.hpp>
 #include <boost/unordered/unordered_flat_map.hpp>
 #include <future>
 #include <map>
@@ -20,6 +22,7 @@ struct PoolEntry {
   std::int64_t pins = 0;
   bool is_released = false;
   boost::unordered_flat_map<ScopeAccount*, std::int64_t> pins_by_scope;
+  boost::intrusive::list_member_hook<> idle_hook;
 };
 
 /// The pool's table. Finding or placing a program and pinning it happen under one hold of the lock,
@@ -50,6 +53,8 @@ class Slots : public std::enable_shared_from_this<Slots> {
   std::optional<std::size_t> pick_slot(std::size_t window) const;
   bool make_room(std::size_t index, std::size_t bytes, std::vector<Entry>& gone);
   Entry take_out(std::size_t index);
+  /// After any use, and any change to its pins.
+  void touch(PoolEntry& entry) noexcept;
 
   const PoolOptions options_;
   const std::shared_ptr<spdlog::logger> logger_;
@@ -57,6 +62,12 @@ class Slots : public std::enable_shared_from_this<Slots> {
 
   mutable std::mutex mutex_;  // Guards all below.
   std::vector<Entry> entries_;
+  boost::dynamic_bitset<> free_;  // From the highest slot down.
+  // Those without a pin, the least recently used first.
+  boost::intrusive::list<
+      PoolEntry, boost::intrusive::member_hook<PoolEntry, boost::intrusive::list_member_hook<>,
+                                               &PoolEntry::idle_hook>>
+      idle_;
   std::multimap<std::string_view, std::size_t> by_hash_;
   std::multimap<std::string, std::pair<Machine, std::shared_future<Compiled>>> compiling_;
   std::size_t bytes_ = 0;

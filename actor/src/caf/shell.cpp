@@ -19,19 +19,20 @@ class Response final : public Pending {
 
  private:
   void complete(Result<Term>&& result) noexcept override {
-    caf::strong_actor_ptr from = std::move(from_);
-    caf::strong_actor_ptr to = std::move(to_);
-    auto stages = std::move(stages_);
-    caf::message answer =
-        result ? caf::make_message(std::move(*result)) : caf::make_message(to_caf(result.error()));
-    if (!result || stages.empty())
-      return to->enqueue(std::move(from), id_.response_id(), std::move(answer), nullptr);
+    const caf::strong_actor_ptr from = std::move(from_);
+    const caf::strong_actor_ptr to = std::move(to_);
+    const auto stages = std::move(stages_);
     // In a composition of actors, the answer is the next one's request.
-    const caf::strong_actor_ptr next = std::move(stages.back());
-    stages.pop_back();
-    next->enqueue(
-        caf::make_mailbox_element(std::move(to), id_, std::move(stages), std::move(answer)),
-        nullptr);
+    const bool goes_on = result && !stages.empty();
+    caf::mailbox_element_ptr element;
+    insist([&] {
+      caf::message answer =
+          result ? caf::make_message(*result) : caf::make_message(to_caf(result.error()));
+      element = goes_on ? caf::make_mailbox_element(to, id_, {stages.begin(), stages.end() - 1},
+                                                    std::move(answer))
+                        : caf::make_mailbox_element(from, id_.response_id(), {}, std::move(answer));
+    });
+    (goes_on ? stages.back() : to)->enqueue(std::move(element), nullptr);
   }
 
   caf::strong_actor_ptr from_;

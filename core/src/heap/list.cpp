@@ -53,7 +53,7 @@ void list_put(Word& list, std::uint64_t index, Owned&& item, Account& account) {
   account.heap.release(std::exchange(node->slots()[digit(index, 0)], item.take()));
 }
 
-void list_push(Word& list, Owned&& item, Account& account) {
+void list_grow(Word& list, Owned&& item, Account& account) {
   const Node& root = node_of(list);
   if (root.size == std::uint64_t{fanout} << (fanout_bits * root.level)) {
     Owned child(retain(list), account.heap);

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include <array>
+
 #include "heap/map_search.hpp"
 #include "hostel/core/heap/compare.hpp"
 
@@ -71,18 +73,30 @@ void erase(Word& word, Word key, Account& account) {
 }  // namespace
 
 void map_put(Word& map, Owned&& key, Owned&& value, Account& account) {
-  if (Word* slot = is_brief_key(key.word()) ? map_own_slot(map, key.word()) : nullptr) {
-    account.meter.debit(node_of(map).level);
-    return account.heap.release(std::exchange(*slot, value.take()));
-  }
+  Meter free;
+  const bool is_brief = is_brief_key(key.word());
+  Meter& meter = is_brief ? free : account.meter;
+  if (is_brief) account.meter.debit(node_of(map).level);
+  std::array<Node*, UINT8_MAX> parents;
   Word* word = &map;
-  while (node_of(*word).level > 0) {
-    Node& node = make_writable(*word, 0, account);
-    word = node.slots() + child_slot(node, key.word(), account.meter);
+  for (unsigned level = node_of(map).level; level > 0; --level) {
+    Node& node = *(parents[level - 1] = &make_writable(*word, 0, account));
+    word = node.slots() + child_slot(node, key.word(), meter);
   }
-  if (const unsigned slot = value_slot(node_of(*word), key.word(), account.meter)) {
-    account.heap.release(
-        std::exchange(make_writable(*word, 0, account).slots()[slot], value.take()));
+  Node& leaf = node_of(*word);
+  // A record's field is found sooner without the order.
+  const Word* field = word == &map && !is_node(key.word()) ? map_slot(map, key.word()) : nullptr;
+  const auto after = field != nullptr ? static_cast<unsigned>(field + 1 - leaf.slots())
+                                      : upper_slot(leaf, 0, key.word(), meter);
+  if (after > 0 && equal(leaf.slots()[after - 2], key.word(), meter)) {
+    Word& slot = make_writable(*word, 0, account).slots()[after - 1];
+    return account.heap.release(std::exchange(slot, value.take()));
+  }
+  if (leaf.count < fanout) {
+    Node& grown = make_writable(*word, leaf.count + 2U, account);
+    insert_pair(grown, after, key.take(), value.take());
+    ++grown.size;
+    for (Node* parent : std::span(parents).first(node_of(map).level)) ++parent->size;
     return;
   }
   if (const Node& root = node_of(map); root.count == fanout) {

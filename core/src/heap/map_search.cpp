@@ -18,15 +18,18 @@ constexpr int guess_bits = 12;
 // A pair's index for each level, with the root's lowest.
 constinit thread_local std::array<std::uint32_t, 1U << guess_bits> guesses{};
 
-std::uint32_t& guess_for(Word key, unsigned level) {
-  constexpr Word golden = 0x9E37'79B9'7F4A'7C15;
-  if (is_node(key)) {
-    const std::string_view bytes = bytes_of(key);
-    Word last = 0;
-    std::memcpy(&last, bytes.end() - 8, 8);
-    key = string_rank(key) * golden + last;
-  }
-  return guesses[((key ^ (key >> 32)) + level) * golden >> (64 - guess_bits)];
+constexpr Word golden = 0x9E37'79B9'7F4A'7C15;
+
+Word eight_bytes(const char* bytes) {
+  Word word = 0;
+  std::memcpy(&word, bytes, sizeof word);
+  return word;
+}
+
+Word digest_of(std::string_view bytes) {
+  return (eight_bytes(bytes.data()) * golden + eight_bytes(bytes.data() + bytes.size() / 2 - 4)) *
+             golden +
+         eight_bytes(bytes.end() - 8);
 }
 
 // How many of the `count` keys at `keys`, two slots apart, are not after the sought one.
@@ -40,11 +43,6 @@ unsigned count_not_after(const Word* keys, unsigned count, IsAfter is_after) {
     count -= half;
   }
   return static_cast<unsigned>(low) + (is_after(keys[2 * low]) ? 0 : 1);
-}
-
-bool is_same_brief_key(Word other, Word key) {
-  return other == key ||
-         (is_node(key) && is_node_of(other, Kind::string) && bytes_of(other) == bytes_of(key));
 }
 
 [[gnu::noinline]] Word* search(Node* node, Word key, bool must_own, std::uint32_t& guess) noexcept {
@@ -64,16 +62,20 @@ bool is_same_brief_key(Word other, Word key) {
   }
 }
 
-template <bool MustOwn>
-Word* slot_of(Node& root, Word key) noexcept {
-  std::uint32_t& guess = guess_for(key, root.level);
+template <bool MustOwn, bool IsLongString>
+Word* follow_guess(Node& root, Word key) noexcept {
+  const Word digest = IsLongString ? digest_of(bytes_of(key)) : key;
+  std::uint32_t& guess =
+      guesses[((digest ^ (digest >> 32)) + root.level) * golden >> (64 - guess_bits)];
   Node* node = &root;
   for (std::uint32_t path = guess;; path >>= pair_bits) {
     const unsigned slot = 2 * (path % (1U << pair_bits));
     if (slot >= node->count || (MustOwn && node->refs != 1)) break;
     Word* pair = node->slots() + slot;
     if (node->level == 0) {
-      if (is_same_brief_key(pair[0], key)) return pair + 1;
+      const bool is_same = pair[0] == key || (IsLongString && is_node_of(pair[0], Kind::string) &&
+                                              bytes_of(pair[0]) == bytes_of(key));
+      if (is_same) return pair + 1;
       break;
     }
     node = &node_of(pair[1]);
@@ -115,9 +117,13 @@ unsigned value_slot(Node& leaf, Word key, Meter& meter) {
   return after > 0 && equal(leaf.slots()[after - 2], key, meter) ? after - 1 : 0;
 }
 
-const Word* map_slot(Word map, Word key) noexcept { return slot_of<false>(node_of(map), key); }
-
-Word* map_own_slot(Word map, Word key) noexcept { return slot_of<true>(node_of(map), key); }
+template <bool MustOwn>
+Word* search_map(Node& root, Word key) noexcept {
+  return is_node(key) ? follow_guess<MustOwn, true>(root, key)
+                      : follow_guess<MustOwn, false>(root, key);
+}
+template Word* search_map<false>(Node& root, Word key) noexcept;
+template Word* search_map<true>(Node& root, Word key) noexcept;
 
 Word map_find(Word map, Word key, Meter& meter) {
   Node* node = &node_of(map);

@@ -46,7 +46,7 @@ class Builder {
   bool on_null(Code&) { return add(null); }
   bool on_bool(bool value, Code&) { return add(from_bool(value)); }
   bool on_int64(std::int64_t value, Text, Code&) {
-    partial_ = Owned(empty_string, account_.heap);
+    account_.heap.release(std::exchange(partial_.word(), empty_string));
     return add(make_int(value, account_.heap));
   }
   static bool on_uint64(std::uint64_t, Text, Code& code) { return out_of_range(code); }
@@ -82,6 +82,7 @@ class Builder {
   }
 
   Word finish(Text text) {
+    if (partial_.word() == empty_string) return make_string(text, account_);
     add_part(text);
     return std::exchange(partial_.word(), empty_string);
   }

@@ -9,7 +9,7 @@ constexpr std::uint64_t string_header_words = header_words + 1;
 
 std::uint64_t byte_capacity(Node& string) { return (words_of(string) - string_header_words) * 8; }
 
-Node& allocate_string(std::uint64_t capacity, Heap& heap) {
+[[gnu::always_inline]] inline Node& allocate_string(std::uint64_t capacity, Heap& heap) {
   const std::uint64_t words = string_header_words + (capacity + 7) / 8;
   heap.require(words);
   Node& node = *new (allocate_block(words)) Node{1, Kind::string, 0, 0, 0, 0};
@@ -19,7 +19,7 @@ Node& allocate_string(std::uint64_t capacity, Heap& heap) {
 }
 
 // In pieces, so that a limit can end a long copy.
-void write(Node& string, std::string_view bytes, Meter& meter) {
+[[gnu::always_inline]] inline void write(Node& string, std::string_view bytes, Meter& meter) {
   constexpr std::size_t piece = std::size_t{64} << 10;
   while (!bytes.empty()) {
     const std::size_t count = std::min(piece, bytes.size());
@@ -47,11 +47,15 @@ Word make_string(std::string_view bytes, Account& account) {
   return string.take();
 }
 
+Word reserve_string(std::uint64_t size, Heap& heap) {
+  return size <= short_string_bytes ? short_string("") : from_node(allocate_string(size, heap));
+}
+
 void append(Word& string, std::string_view bytes, Account& account) {
   if (bytes.empty()) return;
   const std::string_view old = bytes_of(string);
   const std::uint64_t size = old.size() + bytes.size();
-  if (size <= short_string_bytes) {
+  if (size <= short_string_bytes && !is_node(string)) {
     string += (bytes.size() << 3) + (short_string(bytes) >> 8 << (8 * old.size() + 8));
     return;
   }

@@ -1,12 +1,12 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
-#include <array>
 #include <charconv>
 #include <cmath>
 
 #include "hostel/core/fault.hpp"
 #include "hostel/core/heap/json.hpp"
 #include "hostel/core/heap/map.hpp"
+#include "hostel/core/heap/scalars.hpp"
 #include "hostel/core/utf8.hpp"
 
 namespace hostel::heap {
@@ -18,21 +18,24 @@ class Writer {
  public:
   Writer(JsonStyle style, Account& account) : style_(style), account_(account) {}
 
-  std::string run(Word word) {
+  std::string_view run(Word word) {
     write(word, 0);
-    return std::move(text_);
+    return {text_.data(), text_.size()};
   }
 
  private:
+  void add(char byte) { text_.push_back(byte); }
+  void add(std::string_view bytes) { text_.append(bytes); }
+
   void write(const Word& word, int depth) {
     switch (kind_of(word)) {
-      case Kind::null: text_ += "null"; break;
-      case Kind::boolean: text_ += word == true_word ? "true" : "false"; break;
+      case Kind::null: add("null"); break;
+      case Kind::boolean: add(word == true_word ? "true" : "false"); break;
       case Kind::integer: write_number(int_of(word)); break;
       case Kind::floating: write_float(float_of(word)); break;
       case Kind::string: write_string(bytes_of(word)); break;
-      case Kind::ref: text_ += fmt::format("\"#ref<{}>\"", ref_id(word)); break;
-      case Kind::actor: text_ += fmt::format("\"#actor<{}>\"", node_of(word).size); break;
+      case Kind::ref: add(fmt::format("\"#ref<{}>\"", ref_id(word))); break;
+      case Kind::actor: add(fmt::format("\"#actor<{}>\"", node_of(word).size)); break;
       case Kind::list:
       case Kind::map: write_container(word, depth); break;
     }
@@ -44,18 +47,18 @@ class Writer {
       raise_fault(errors::too_deep, "a term nested more than 128 deep cannot be written");
     }
     const bool is_map = node_of(container).kind == Kind::map;
-    text_ += is_map ? '{' : '[';
+    add(is_map ? '{' : '[');
     Cursor cursor(container);
     for (bool first = true; const Word* slot = cursor.next(); first = false) {
-      if (!first) text_ += ',';
+      if (!first) add(',');
       if (is_map) {
         write_key(container, *slot, depth);
-        text_ += ':';
+        add(':');
         slot = cursor.next();
       }
       write(*slot, depth + 1);
     }
-    text_ += is_map ? '}' : ']';
+    add(is_map ? '}' : ']');
   }
 
   void write_key(Word map, const Word& key, int depth) {
@@ -73,8 +76,9 @@ class Writer {
 
   template <class Number>
   void write_number(Number number) {
-    std::array<char, 32> digits;
-    text_.append(digits.data(), std::to_chars(digits.begin(), digits.end(), number).ptr);
+    constexpr std::size_t longest = 32;
+    text_.reserve(text_.size() + longest);
+    text_.resize(std::to_chars(text_.end(), text_.end() + longest, number).ptr - text_.data());
   }
 
   void write_float(double number) {
@@ -83,20 +87,25 @@ class Writer {
     }
     const std::size_t start = text_.size();
     write_number(number);
-    if (text_.find_first_not_of("-0123456789", start) == std::string::npos) text_ += ".0";
+    if (std::string_view(text_.begin() + start, text_.end()).find_first_not_of("-0123456789") ==
+        std::string_view::npos)
+      add(".0");
   }
 
   void write_string(std::string_view bytes) {
     constexpr std::size_t piece = 4096;
-    text_ += '"';
+    add('"');
     while (!bytes.empty()) {
+      const std::size_t most = std::min(piece, bytes.size());
+      text_.reserve(text_.size() + most);
       std::size_t plain = 0;
-      while (plain < std::min(piece, bytes.size()) && is_plain(bytes[plain])) ++plain;
-      text_.append(bytes.data(), plain);
+      for (char* to = text_.end(); plain < most && is_plain(bytes[plain]); ++plain)
+        to[plain] = bytes[plain];
+      text_.resize(text_.size() + plain);
       bytes.remove_prefix(plain > 0 ? plain : write_special(bytes));
       if (!bytes.empty()) pay();
     }
-    text_ += '"';
+    add('"');
   }
 
   static bool is_plain(char byte) {
@@ -113,13 +122,14 @@ class Writer {
       if (style_ == JsonStyle::strict) {
         raise_fault(errors::bad_type, "a string that is not UTF-8 cannot be written as JSON");
       }
-      text_ += fmt::format("\\x{:02x}", first);
+      add(fmt::format("\\x{:02x}", first));
     } else if (const auto at = escaped.find(bytes.front()); at != std::string_view::npos) {
-      text_ += {'\\', letters[at]};
+      add('\\');
+      add(letters[at]);
     } else if (first < ' ') {
-      text_ += fmt::format("\\u{:04x}", first);
+      add(fmt::format("\\u{:04x}", first));
     } else {
-      text_ += bytes.substr(0, width);
+      add(bytes.substr(0, width));
     }
     return std::max<std::size_t>(width, 1);
   }
@@ -132,14 +142,18 @@ class Writer {
 
   JsonStyle style_;
   Account& account_;
-  std::string text_;
+  fmt::memory_buffer text_;
   std::size_t paid_ = 0;
 };
 
 }  // namespace
 
 std::string write_json(Word word, JsonStyle style, Account& account) {
-  return Writer(style, account).run(word);
+  return std::string(Writer(style, account).run(word));
+}
+
+Word make_json_string(Word word, Account& account) {
+  return make_string(Writer(JsonStyle::strict, account).run(word), account);
 }
 
 }  // namespace hostel::heap

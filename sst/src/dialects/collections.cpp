@@ -1,6 +1,7 @@
 // The term device's instructions on lists and maps.
 
 #include <algorithm>
+#include <boost/sort/pdqsort/pdqsort.hpp>
 #include <vector>
 
 #include "dialects/devices.hpp"
@@ -26,8 +27,8 @@ struct Put : Plain<"put", "Collection, key and value. A list's index must exist"
 };
 struct Remove : Plain<"remove", "Map and key: the map without it"> {};
 struct Push : Plain<"push", "List and value: adds it at the end", Intrinsic::push> {};
-struct Pop : Plain<"pop", "The list without its last item, and that item. Faults with `bad_key`"> {
-};
+struct Pop : Plain<"pop", "The list without its last item, and that item. Faults with `bad_key`",
+                   Intrinsic::pop> {};
 struct Keys : Plain<"keys", "A map's keys, ascending"> {};
 struct Sort : Plain<"sort", "A list's items, ascending"> {};
 struct Slice : Plain<"slice", "List or string, from and to: that part. The bounds are clamped"> {};
@@ -107,14 +108,18 @@ class Collections {
     items.reserve(length(list));
     heap::Cursor cursor(list);
     for (; const Word* item = cursor.next(); context.charge(1)) items.push_back(*item);
-    // A merge sort: no input makes it slow, and its comparisons are the same everywhere.
-    std::stable_sort(items.begin(), items.end(), [&](Word left, Word right) {
-      context.charge(1);
-      if (heap::is_small(left) && heap::is_small(right)) {
-        return heap::small_of(left) < heap::small_of(right);
-      }
-      return heap::compare(left, right, context.account.meter) < 0;
-    });
+    // No input makes either sort slow. The second keeps 0.0 and -0.0 in their order.
+    if (std::all_of(items.begin(), items.end(), heap::is_small)) {
+      boost::sort::pdqsort_branchless(items.begin(), items.end(), [&](Word left, Word right) {
+        context.charge(1);
+        return static_cast<std::int64_t>(left) < static_cast<std::int64_t>(right);
+      });
+    } else {
+      std::stable_sort(items.begin(), items.end(), [&](Word left, Word right) {
+        context.charge(1);
+        return heap::compare(left, right, context.account.meter) < 0;
+      });
+    }
     Owned sorted = new_list(length(list), context);
     for (const Word item : items) add(sorted, item, context);
     return sorted;

@@ -8,6 +8,7 @@
 #include "dialects/intrinsic.hpp"
 #include "hostel/core/heap/list.hpp"
 #include "hostel/core/heap/map.hpp"
+#include "hostel/core/vm/context.hpp"
 
 namespace hostel::sst::quick {
 
@@ -46,7 +47,7 @@ inline Place find_own(Word collection, Word key) noexcept {
   if (!heap::is_node(collection)) return {};
   heap::Node* node = &heap::node_of(collection);
   if (node->kind == Kind::map && heap::is_brief_key(key)) {
-    return {heap::map_own_slot(collection, key), node->level};
+    return {heap::map_slot<true>(collection, key), node->level};
   }
   const auto index = static_cast<std::uint64_t>(heap::small_of(key));
   if (node->kind != Kind::list || !heap::is_small(key) || index >= node->size) return {};
@@ -66,19 +67,21 @@ Place at(Word collection, Word index) noexcept {
   return Find(collection, heap::from_small(number));
 }
 
-/// Makes a list one longer if its last leaf has room and nothing shares it. The new slot is for the
-/// caller to fill. It is free, and the fuel is never negative between instructions.
+/// The slot for `push` to fill. It is free, and the fuel is never negative between instructions.
 inline Place extend(Word list, Word /*unused*/) noexcept {
-  if (!heap::is_node_of(list, Kind::list)) return {};
-  heap::Node* leaf = &heap::node_of(list);
-  while (leaf->level > 0 && leaf->refs == 1) leaf = &heap::node_of(leaf->terms().back());
-  if (leaf->refs != 1 || leaf->count == leaf->capacity) return {};
-  for (heap::Node* node = &heap::node_of(list); node != leaf;
-       node = &heap::node_of(node->terms().back())) {
-    ++node->size;
-  }
-  ++leaf->size;
-  return {&(leaf->slots()[leaf->count++] = heap::null), 0};
+  return {heap::is_node_of(list, Kind::list) ? heap::list_extend(list) : nullptr, 0};
+}
+
+/// The slot of the item that `pop` has just taken off.
+inline Place shrink(Word list, Word /*unused*/) noexcept {
+  return {heap::is_node_of(list, Kind::list) ? heap::list_shrink(list) : nullptr, 0};
+}
+
+/// An item of a heap object, or null. One that has been freed has none.
+inline const Word* object_item(Word handle, Word index, const Context& context) noexcept {
+  if (!context.made || handle >= context.made->objects.size()) return nullptr;
+  const std::vector<Word>& items = context.made->objects[handle].items;
+  return index < items.size() ? &items[index] : nullptr;
 }
 
 inline bool has_kind(Word term, Word kind) noexcept {

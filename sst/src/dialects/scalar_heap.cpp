@@ -21,6 +21,7 @@ struct Push {
 };
 struct GetItem {
   static constexpr std::string_view mnemonic = "get_item";
+  static constexpr Intrinsic intrinsic = Intrinsic::get_item;
   static constexpr std::string_view summary =
       "An item, as a raw word that any scalar instruction accepts. Faults with `bad_key`";
 };

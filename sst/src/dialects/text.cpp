@@ -78,20 +78,25 @@ struct Text {
     const Word list = std::get<0>(in).word;
     expect(Kind::list, list);
     const std::string_view separator = expect_string(std::get<1>(in).word);
-    Owned joined = context.own(heap::short_string(""));
+    std::uint64_t size = 0;
+    heap::Cursor measuring(list);
+    for (bool first = true; const Word* part = measuring.next(); first = false) {
+      size += expect_string(*part).size() + (first ? 0 : separator.size());
+      context.account.heap.require(size / 8);
+      context.charge(1);
+    }
+    Owned joined = context.own(heap::reserve_string(size, context.account.heap));
     heap::Cursor cursor(list);
     for (bool first = true; const Word* part = cursor.next(); first = false) {
       if (!first) heap::append(joined.word(), separator, context.account);
-      heap::append(joined.word(), expect_string(*part), context.account);
+      heap::append(joined.word(), heap::bytes_of(*part), context.account);
       context.charge(1);
     }
     return joined;
   }
 
   static One execute(const ToJson&, PopFromStack<Borrowed> in, Context& context) {
-    const std::string text =
-        heap::write_json(std::get<0>(in).word, heap::JsonStyle::strict, context.account);
-    return context.own(heap::make_string(text, context.account));
+    return context.own(heap::make_json_string(std::get<0>(in).word, context.account));
   }
 
   static One execute(const FromJson&, PopFromStack<Borrowed> in, Context& context) {

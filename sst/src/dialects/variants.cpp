@@ -196,6 +196,11 @@ InstructionInfo describe() {
   return detail::describe_stateless<Component, Instruction>();
 }
 
+InstructionInfo as(Intrinsic intrinsic, InstructionInfo info) {
+  info.intrinsic = intrinsic;
+  return info;
+}
+
 template <class... Ts>
 std::vector<InstructionInfo> describe_converts() {
   std::vector<InstructionInfo> all;
@@ -246,7 +251,7 @@ const Variants& variants() {
       .same = describe<Same>(),
       .copy_constant = describe<CopyConstant>(),
       .box_string = describe<BoxString, OfListing>(),
-      .resolve_function = describe<ResolveFunction, OfListing>(),
+      .resolve_function = as(Intrinsic::resolve_function, describe<ResolveFunction, OfListing>()),
       .trace = describe<Trace>(),
       .ne = standard("ne_u64"),
       .eq = standard("eq_u64"),

@@ -83,6 +83,18 @@ Next update(const Cell* cell, Word* frame, Fiber& fiber, Word last) noexcept {
   return go_on(cell, frame, fiber, collection);
 }
 
+Next get_item(const Cell* cell, Word* frame, Fiber& fiber, Word last) noexcept {
+  const Word* item = quick::object_item(frame[cell->slot], read(cell->args[1], frame), fiber);
+  if (item == nullptr) return step(cell, frame, fiber, last);
+  return go_on(cell, frame, fiber, frame[cell->out] = *item);
+}
+
+Next unbox_bool(const Cell* cell, Word* frame, Fiber& fiber, Word last) noexcept {
+  const Word term = frame[cell->slot];
+  if (term != heap::true_word && term != heap::false_word) return step(cell, frame, fiber, last);
+  return go_on(cell, frame, fiber, frame[cell->out] = term == heap::true_word ? 1 : 0);
+}
+
 Handler update_handler(Intrinsic which) {
   if (which == Intrinsic::put) return update<quick::find_own, 3, true>;
   if (which == Intrinsic::put_at) return update<quick::at<quick::find_own>, 3>;
@@ -97,7 +109,9 @@ Handler term_handler(const Op& op, const Arg* args) {
     case Intrinsic::box_typed: return op.info->pops[0].type == Type::i64 ? box_int : nullptr;
     case Intrinsic::unbox_typed:
       if (op.info->pushes[0] == Type::f64) return unbox_float;
+      if (op.info->pushes[0] == Type::boolean) return unbox_bool;
       return op.info->pushes[0] == Type::i64 ? unbox_int : nullptr;
+    case Intrinsic::get_item: return get_item;
     case Intrinsic::len: return length;
     case Intrinsic::get: return look_up<Intrinsic::get>;
     case Intrinsic::get_at: return look_up<Intrinsic::get, quick::at<quick::find>>;

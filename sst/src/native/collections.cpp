@@ -1,5 +1,5 @@
-// Reading and writing one place of a collection. A list with an `i64` index is walked in machine
-// code, and all else by a call of `quick::find`.
+// Reading and writing one place of a collection. A list or a string with an `i64` index is read in
+// machine code, and all else by a call of `quick::find`.
 
 #include "native/emitter.hpp"
 
@@ -65,6 +65,16 @@ void Emitter::descend_list(const Op& op, Label otherwise, bool is_writing) {
 void Emitter::emit_get_at(const Op& op) {
   const Label found = code_.new_labels();
   const Label otherwise = cold([this, &op, found, slow = slow_step(op)] {
+    const Label no_byte = code_.new_labels();
+    load(rax, in(op));
+    expect_node(rax, Kind::string, no_byte);
+    const Reg64 index = in_register(in(op, 1), rdx);
+    code_.cmp(index, size(rax));
+    code_.jump_if(Condition::above_or_equal, no_byte);
+    code_.movzx(eax, byte[rax + index + first_byte]);
+    code_.lea(eax, ptr[rax * 4 + heap::from_small(0)]);
+    code_.jump(found);
+    code_.bind(no_byte);
     find_place(op, quick::at<quick::find>, slow, true);
     code_.mov(rax, qword[rax]);
     code_.jump(found);
@@ -125,6 +135,24 @@ bool Emitter::emit_update(const Op& op) {
   acquire(rax, in(op));
   put_result(out(op));
   return true;
+}
+
+bool Emitter::emit_pop(const Op& op) {
+  if (!in(op).is_last) return false;
+  find_place(op, quick::shrink, slow_step(op), true);
+  acquire(rcx, in(op));
+  code_.mov(rax, qword[rax]);
+  store(out(op), rcx);  // With two results, both go to temporaries, which hold nothing.
+  store(routine_.outputs(op)[1], rax);
+  return true;
+}
+
+void Emitter::emit_get_item(const Op& op) {
+  call_plain(std::bit_cast<Word>(&quick::object_item), op);
+  code_.test(rax, rax);
+  code_.jump_if(Condition::equal, slow_step(op));
+  code_.mov(rax, qword[rax]);
+  store(out(op), rax);
 }
 
 }  // namespace hostel::sst::native

@@ -57,10 +57,12 @@ void Emitter::emit_division_by(const Op& op, Word divisor) {
     }
     is_signed(type) ? code_.sar(rdx, bits) : code_.shr(rdx, bits);
   } else if (is_signed(type)) {
-    code_.mov(rax, static_cast<Word>((Wide{1} << (63 + bits)) / divisor + 1));
+    const Wide half_scale = Wide{1} << (62 + bits);
+    const bool half_will_do = divisor - half_scale % divisor <= Wide{1} << (bits - 1);
+    code_.mov(rax, static_cast<Word>((half_will_do ? half_scale : 2 * half_scale) / divisor + 1));
     code_.imul(rcx);
-    code_.add(rdx, rcx);
-    code_.sar(rdx, bits - 1);
+    if (!half_will_do) code_.add(rdx, rcx);
+    code_.sar(rdx, bits - (half_will_do ? 2 : 1));
     code_.mov(rax, rcx);
     code_.shr(rax, 63);
     code_.add(rdx, rax);

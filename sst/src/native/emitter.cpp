@@ -91,6 +91,21 @@ void Emitter::emit_branch(const Op& op) {
   if (op.when) code_.jump(label(op.target));
 }
 
+void Emitter::emit_resolve_function(const Op& op) {
+  const Listing& listing = image_.listing;
+  const Label slow = slow_step(op);
+  load(rax, in(op));
+  code_.cmp(rax, static_cast<std::uint32_t>(listing.function_table.size()));
+  code_.jump_if(Condition::above_or_equal, slow);
+  code_.mov(rcx, std::bit_cast<Word>(listing.function_table.data()));
+  code_.mov(eax, dword[rcx + rax * sizeof(std::uint32_t)]);
+  code_.imul(rdx, rax, sizeof(Function));
+  code_.mov(rcx, std::bit_cast<Word>(&listing.functions.front().signature));
+  code_.cmp(dword[rcx + rdx], static_cast<std::uint32_t>(in(op, 1).value));
+  code_.jump_if(Condition::not_equal, slow);
+  store(out(op), rax);
+}
+
 void Emitter::emit_call(const Op& op) {
   const bool is_direct = op.code == OpCode::call;
   const std::uint32_t count = is_direct ? op.inputs : op.inputs - 1;
@@ -202,6 +217,7 @@ void Emitter::call_plain(Word function, const Op& op) {
   if (op.inputs > 1) load(rcx, in(op, 1));
   if (op.inputs > 0) load(rdi, in(op));
   code_.mov(rsi, rcx);
+  code_.mov(rdx, r15);
   code_.mov(rax, function);
   code_.push(rax);  // Aligns the stack.
   code_.call(rax);

@@ -40,6 +40,7 @@ struct Image {
   }
 
   Assembler& code;
+  const Listing& listing;
   const Unit& unit;
   std::size_t max_bytes;
   Label first_entry;
@@ -72,6 +73,7 @@ inline Address capacity(const Reg64& term) {
 }
 inline Address size(const Reg64& term) { return qword[term + offsetof(heap::Node, size) - 1]; }
 inline constexpr std::size_t first_slot = sizeof(heap::Node) - 1;
+inline constexpr std::size_t first_byte = first_slot + sizeof(Word);
 }  // namespace node
 
 using Find = quick::Place (*)(Word, Word) noexcept;
@@ -109,6 +111,7 @@ class Emitter {
   void emit_entry();
   void emit(const Op& op);
   void emit_branch(const Op& op);
+  void emit_resolve_function(const Op& op);
   void emit_call(const Op& op);
   void emit_ret(const Op& op);
   void emit_return();
@@ -120,7 +123,7 @@ class Emitter {
     call_out_to(std::bit_cast<Word>(function), argument, site);
   }
   void call_out_to(Word function, Word argument, std::uint32_t site);
-  /// Calls a function that cannot fault, on the operation's first two inputs.
+  /// Calls a function that cannot fault, on the operation's first two inputs and the context.
   void call_plain(Word function, const Op& op);
   Label label(std::uint32_t index) const;
   /// A label for code that is placed after the routine, out of the common path's way.
@@ -160,6 +163,8 @@ class Emitter {
   void emit_look_up(const Op& op);
   void emit_get_at(const Op& op);
   bool emit_update(const Op& op);
+  bool emit_pop(const Op& op);
+  void emit_get_item(const Op& op);
   void descend_list(const Op& op, Label otherwise, bool is_writing);
   void find_place(const Op& op, Find find, Label slow, bool must_exist);
 

@@ -80,7 +80,13 @@ std::shared_ptr<const Code> assemble(const Module& module, Unit& unit,
                                      const std::vector<Routine>& routines, std::size_t max_bytes) {
   const auto count = static_cast<std::uint32_t>(routines.size());
   Assembler code;
-  Image image{code, unit, max_bytes, code.new_labels(count), code.new_labels(), code.new_labels(),
+  Image image{code,
+              module.listing(),
+              unit,
+              max_bytes,
+              code.new_labels(count),
+              code.new_labels(),
+              code.new_labels(),
               {}};
   emit_gate(image);
   for (std::uint32_t i = 0; i < count; ++i) Emitter(image, routines[i], i).emit();

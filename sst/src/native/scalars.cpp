@@ -118,6 +118,11 @@ void Emitter::emit_integer(const Op& op) {
              (offset == 2 || offset == 3 || offset == 5 || offset == 9)) {
     const Reg64 factor = in_register(left, work);
     code_.lea(result, ptr[factor + factor * (offset - 1)]);
+  } else if (is_small && which == mul && offset > 0 && std::has_single_bit(offset + 1U)) {
+    load(rcx, left);
+    load(work, left);
+    code_.shl(result, std::countr_one(immediate(right)));
+    code_.sub(result, sized(rcx, type));
   } else if (is_small && which == mul) {
     code_.imul(result, sized(in_register(left, work), type), offset);
   } else if (is_small) {

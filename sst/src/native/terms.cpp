@@ -23,6 +23,9 @@ bool Emitter::emit_term(const Op& op) {
     case Intrinsic::put:
     case Intrinsic::put_at:
     case Intrinsic::push: return emit_update(op);
+    case Intrinsic::pop: return emit_pop(op);
+    case Intrinsic::get_item: emit_get_item(op); return true;
+    case Intrinsic::resolve_function: emit_resolve_function(op); return true;
     case Intrinsic::leaf_item: {
       const Reg64* own = register_of(out(op));
       code_.mov(own != nullptr ? *own : rax,
@@ -91,6 +94,11 @@ void Emitter::emit_new_node(const Op& op) {
 }
 
 void Emitter::emit_test(const Op& op, Label mismatch) {
+  const auto ask = [this, &op, mismatch] {
+    call_plain(std::bit_cast<Word>(op.info->pure), op);
+    code_.test(eax, eax);
+    code_.jump_if(Condition::equal, mismatch);
+  };
   const Word operand = in(op, 1).value;
   const auto wanted = static_cast<Kind>(operand);
   const bool tests_kind = op.info->intrinsic == Intrinsic::has_kind;
@@ -109,10 +117,15 @@ void Emitter::emit_test(const Op& op, Label mismatch) {
                     code_.jump(passed);
                   }));
     code_.bind(passed);
+  } else if (tests_kind && wanted == Kind::floating) {
+    const Label passed = code_.new_labels();
+    expect_node(in_register(in(op), rax), wanted, cold([this, ask, passed] {
+                  ask();
+                  code_.jump(passed);
+                }));
+    code_.bind(passed);
   } else {
-    call_plain(std::bit_cast<Word>(op.info->pure), op);
-    code_.test(eax, eax);
-    code_.jump_if(Condition::equal, mismatch);
+    ask();
   }
 }
 

@@ -48,7 +48,7 @@ inline Block* allocate_block(std::size_t words) {
 }
 
 template <class T>
-void free_block(T* memory, std::size_t words) noexcept {
+[[gnu::always_inline]] inline void free_block(T* memory, std::size_t words) noexcept {
   auto* block = new (memory) Block;
   if (class_of(words) < block_classes) {
     FreeList& list = block_cache.lists[class_of(words)];

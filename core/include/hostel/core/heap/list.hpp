@@ -27,7 +27,47 @@ inline const Word& list_at(Word list, std::uint64_t index) {
 
 /// `index` must be in range.
 void list_put(Word& list, std::uint64_t index, Owned&& item, Account& account);
-void list_push(Word& list, Owned&& item, Account& account);
+
+/// The last leaf, or null if it or a node above it is shared.
+inline Node* own_last_leaf(Word list) noexcept {
+  Node* node = &node_of(list);
+  while (node->level > 0 && node->refs == 1) node = &node_of(node->terms().back());
+  return node->refs == 1 ? node : nullptr;
+}
+
+inline void resize_last_path(Word list, std::int64_t change) noexcept {
+  for (Node* node = &node_of(list);; node = &node_of(node->terms().back())) {
+    node->size += change;
+    if (node->level == 0) return;
+  }
+}
+
+// These two change only the last leaf, and return null where that would not do.
+
+/// Makes the list one null longer, and returns that slot.
+inline Word* list_extend(Word list) noexcept {
+  Node* leaf = own_last_leaf(list);
+  if (leaf == nullptr || leaf->count == leaf->capacity) return nullptr;
+  resize_last_path(list, 1);
+  return &(leaf->slots()[leaf->count++] = null);
+}
+
+/// Makes the list one shorter, and returns the slot whose reference is now the caller's.
+inline Word* list_shrink(Word list) noexcept {
+  Node* leaf = own_last_leaf(list);
+  if (leaf == nullptr || leaf->count < 2) return nullptr;
+  resize_last_path(list, -1);
+  return leaf->slots() + --leaf->count;
+}
+
+void list_grow(Word& list, Owned&& item, Account& account);
+
+inline void list_push(Word& list, Owned&& item, Account& account) {
+  Word* slot = list_extend(list);
+  if (slot == nullptr) return list_grow(list, std::move(item), account);
+  *slot = item.take();
+}
+
 /// The list must not be empty.
 Owned list_pop(Word& list, Account& account);
 

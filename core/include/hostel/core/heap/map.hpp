@@ -23,10 +23,21 @@ inline bool is_brief_key(Word word) {
   return !is_node(word) || (node_of(word).kind == Kind::string && node_of(word).size <= 64);
 }
 
-/// The slot of a brief key's value, or null. The caller pays.
-const Word* map_slot(Word map, Word key) noexcept;
-/// The same, but also null if the slot may not be written, since a node on its path is shared.
-Word* map_own_slot(Word map, Word key) noexcept;
+template <bool MustOwn>
+Word* search_map(Node& root, Word key) noexcept;
+
+/// The slot of a brief key's value, or null. The caller pays. With `MustOwn` it is also null if the
+/// slot may not be written, since a node on its path is shared.
+template <bool MustOwn = false>
+inline Word* map_slot(Word map, Word key) noexcept {
+  Node& root = node_of(map);
+  if (root.level > 0 || is_node(key)) return search_map<MustOwn>(root, key);
+  if (MustOwn && root.refs != 1) return nullptr;
+  for (Word* pair = root.slots(); pair != root.slots() + root.count; pair += 2) {
+    if (*pair == key) return pair + 1;
+  }
+  return nullptr;
+}
 
 /// The value, borrowed, or `absent`.
 Word map_find(Word map, Word key, Meter& meter);

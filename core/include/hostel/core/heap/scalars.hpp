@@ -31,6 +31,9 @@ inline Addressee& addressee_of(Word actor) {
 
 Word make_string(std::string_view bytes, Account& account);
 
+/// An empty string with room for `size` bytes. It is no proper term until it has been given them.
+Word reserve_string(std::uint64_t size, Heap& heap);
+
 /// Appends to the string in `string`: in place, in amortized time, if no one else refers to it.
 void append(Word& string, std::string_view bytes, Account& account);
 
