@@ -98,7 +98,9 @@ Activation::Progress Activation::resume(TimePoint woken_at) {
     return {State::waiting, meter.deadline()};
   }
   meter.stop_clock(woken_at);
-  if (const auto until = held_until(grant_, ledger_)) return {State::waiting, *until};
+  if (grant_.has_rate()) {
+    if (const auto until = held_until(grant_, ledger_)) return {State::waiting, *until};
+  }
   if (auto in_time = catch_fault([&] { meter.check_clock(); }); !in_time) {
     return after(fiber_.fail(std::move(in_time.error())));
   }
@@ -117,7 +119,8 @@ Activation::Progress Activation::after(Status status) {
   return {State::yielded};
 }
 
-std::optional<TimePoint> Activation::held_by_rate(const Grant& grant, Ledger& ledger) {
+std::optional<TimePoint> Activation::held_until(const Grant& grant, Ledger& ledger) {
+  if (!grant.has_rate()) return std::nullopt;
   const TimePoint now = grant.pool.clock().now();
   const TimePoint until = spend(grant, ledger, now, 0);
   return until > now ? std::optional(until) : std::nullopt;

@@ -123,6 +123,7 @@ bool Guest::has_due_work() {
       return false;
     }
   }
+  if (!launch_->grant.has_rate()) return true;
   // A rate holds guest code only: not a stop, a start or an upgrade, which have deadlines.
   if (!continues && next != nullptr &&
       (next->kind == Envelope::Kind::stop || next->reply != nullptr) &&

@@ -61,8 +61,9 @@ MailboxLimits::MailboxLimits(const Policy& policy)
       messages(static_cast<std::int32_t>(
           std::min<std::int64_t>(policy.mailbox_messages.count(), 1 << 25))) {}
 
-Mailbox::Mailbox(const MailboxLimits& limits)
+Mailbox::Mailbox(const MailboxLimits& limits, ScopeAccount& scope)
     : limits_(limits),
+      scope_(scope),
       batch_words_(static_cast<std::uint32_t>(limits.words / 1024)),
       batch_messages_(static_cast<std::uint16_t>(limits.messages / 1024)) {}
 
@@ -81,27 +82,25 @@ bool Mailbox::hand_over(EnvelopePtr& envelope) noexcept {
   return true;
 }
 
-Refusal Mailbox::admit(std::int64_t words, ScopeAccount& scope) noexcept {
+Refusal Mailbox::admit(std::int64_t words) noexcept {
   if (words > limits_.message_words) return Refusal::too_large;
   if (words > limits_.words) return Refusal::mailbox_full;
   const std::uint64_t before = load_.fetch_add(one_message + words, std::memory_order_relaxed);
   const std::uint64_t after = before + one_message + words;
   const std::int64_t cost = cost_of(after) - cost_of(before);
-  if (cost != 0) scope.add_heap(cost);
+  if (cost != 0) scope_.add_heap(cost);
   const std::uint64_t all = after + handed_load_.load(std::memory_order_relaxed);
   const bool is_full = messages_of(all) > limits_.messages || words_of(all) > limits_.words;
-  if (!is_full && (cost == 0 || scope.has_heap_for(0))) return Refusal::none;
-  dismiss(words, scope);
+  if (!is_full && (cost == 0 || scope_.has_heap_for(0))) return Refusal::none;
+  dismiss(words);
   return is_full ? Refusal::mailbox_full : Refusal::scope_full;
 }
 
-void Mailbox::dismiss(std::int64_t words, ScopeAccount& scope) noexcept {
-  unload(one_message + words, scope);
-}
+void Mailbox::dismiss(std::int64_t words) noexcept { unload(one_message + words); }
 
-void Mailbox::unload(std::uint64_t load, ScopeAccount& scope) noexcept {
+void Mailbox::unload(std::uint64_t load) noexcept {
   const std::uint64_t before = load_.fetch_sub(load, std::memory_order_relaxed);
-  if (const std::int64_t cost = cost_of(before - load) - cost_of(before)) scope.add_heap(cost);
+  if (const std::int64_t cost = cost_of(before - load) - cost_of(before)) scope_.add_heap(cost);
 }
 
 Mailbox::Pushed Mailbox::push(EnvelopePtr& envelope) noexcept {
@@ -128,6 +127,8 @@ std::int64_t Mailbox::length() const noexcept {
                      handed_load_.load(std::memory_order_relaxed));
 }
 
+bool Mailbox::is_closed() const noexcept { return head_.load(std::memory_order_acquire) == closed; }
+
 void Mailbox::take(std::uintptr_t replacement) noexcept {
   Envelope* const newest = stack_of(head_.exchange(replacement, std::memory_order_acq_rel));
   Envelope* oldest = nullptr;
@@ -140,7 +141,7 @@ void Mailbox::take(std::uintptr_t replacement) noexcept {
 
 // Senders write `load_` too, so the reader takes its messages off in batches: too small a part of
 // the limits to matter.
-EnvelopePtr Mailbox::pop(ScopeAccount& scope) noexcept {
+EnvelopePtr Mailbox::pop() noexcept {
   EnvelopePtr envelope = collected_.pop();
   if (const Envelope* next = collected_.front();
       next != nullptr && heap::is_node(next->message.word())) {
@@ -153,7 +154,7 @@ EnvelopePtr Mailbox::pop(ScopeAccount& scope) noexcept {
   if (envelope && envelope->is_counted()) popped_ += one_message + envelope->message.words();
   if (popped_ != 0 && (collected_.front() == nullptr || messages_of(popped_) > batch_messages_ ||
                        words_of(popped_) > batch_words_)) {
-    unload(std::exchange(popped_, 0), scope);
+    unload(std::exchange(popped_, 0));
   }
   return envelope;
 }
@@ -164,10 +165,10 @@ bool Mailbox::try_idle() noexcept {
                                        std::memory_order_acq_rel);
 }
 
-EnvelopeQueue Mailbox::close(ScopeAccount& scope) noexcept {
+EnvelopeQueue Mailbox::close() noexcept {
   take(closed);
   EnvelopeQueue unread;
-  while (EnvelopePtr envelope = pop(scope)) unread.push(std::move(envelope));
+  while (EnvelopePtr envelope = pop()) unread.push(std::move(envelope));
   return unread;
 }
 

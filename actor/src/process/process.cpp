@@ -15,7 +15,8 @@ bool Exit::is_orderly() const noexcept {
   return reason == "normal" || tag.bytes() == "shutdown";
 }
 
-Process::Process(Tenant& tenant, const MailboxLimits& limits) : tenant_(&tenant), mailbox_(limits) {
+Process::Process(Tenant& tenant, const MailboxLimits& limits)
+    : mailbox_(limits, tenant.account()), tenant_(&tenant) {
   lane = &tenant;
 }
 
@@ -71,13 +72,13 @@ Refusal Process::post(EnvelopePtr& envelope) noexcept {
   const bool is_counted = envelope->is_counted();
   const std::int64_t words = envelope->message.words();
   if (is_counted) {
-    const Refusal refusal = mailbox_.admit(words, tenant_->account());
-    if (refusal != Refusal::none) return has_exited() && !seat_ ? Refusal::noproc : refusal;
+    const Refusal refusal = mailbox_.admit(words);
+    if (refusal != Refusal::none) return mailbox_.is_closed() && !seat_ ? Refusal::noproc : refusal;
   }
   const Mailbox::Pushed pushed = mailbox_.push(envelope);
   if (pushed == Mailbox::Pushed::woke) Turn::schedule(*this);
   if (pushed != Mailbox::Pushed::closed) return Refusal::none;
-  if (is_counted) mailbox_.dismiss(words, tenant_->account());
+  if (is_counted) mailbox_.dismiss(words);
   return Refusal::noproc;
 }
 
@@ -141,7 +142,7 @@ bool Process::run(Turn& turn) noexcept {
   }
 }
 
-EnvelopePtr Process::receive() { return mailbox_.pop(tenant_->account()); }
+EnvelopePtr Process::receive() { return mailbox_.pop(); }
 
 bool Process::is_over(Turn& turn) const {
   constexpr std::int64_t work_of_message = 40;
@@ -168,7 +169,7 @@ void Process::exit(const Exit& exit, const Ref<Reply>& asker, Result<Term>&& ans
     }
     has_exited_.store(true, std::memory_order_release);
   }
-  if (!seat_) unread = mailbox_.close(tenant_->account());
+  if (!seat_) unread = mailbox_.close();
   std::int64_t dropped = 0;
   for (const Envelope* each = unread.front(); each != nullptr; each = each->next) {
     if (each->kind == Envelope::Kind::cast || each->kind == Envelope::Kind::info) ++dropped;

@@ -117,7 +117,7 @@ void Seat::occupy(Process& process) {
 EnvelopeQueue Seat::leave(Process& process) noexcept {
   const std::lock_guard lock(mutex_);
   current_ = nullptr;
-  EnvelopeQueue unread = process.mailbox_.close(tenant_->account());
+  EnvelopeQueue unread = process.mailbox_.close();
   EnvelopeQueue rest;
   while (EnvelopePtr envelope = unread.pop()) {
     if (!is_open_ || !envelope->follows_seat || hold(envelope) != Refusal::none) {

@@ -51,9 +51,7 @@ class Activation : public Overseer, public HostCalls {
   Error take_error() { return fiber_.take_error(grant_.program.name()); }
 
   /// Until when a guest that has overspent its rate must wait to start a callback, if at all.
-  static std::optional<TimePoint> held_until(const Grant& grant, Ledger& ledger) {
-    return grant.has_rate() ? held_by_rate(grant, ledger) : std::nullopt;
-  }
+  static std::optional<TimePoint> held_until(const Grant& grant, Ledger& ledger);
 
   TimePoint now() const final { return grant_.pool.clock().now(); }
   std::int64_t reserve_heap(std::int64_t words) final;
@@ -73,7 +71,6 @@ class Activation : public Overseer, public HostCalls {
   bool should_suspend(TimePoint now, std::int64_t reductions) final;
   std::optional<Term> call(Context& context, Door door, std::string_view name,
                            std::span<const Term> arguments, Later& later) final;
-  static std::optional<TimePoint> held_by_rate(const Grant& grant, Ledger& ledger);
   Progress after(Status status);
   /// Books the reductions so far, and returns whether a rate now holds the guest.
   bool book(std::int64_t reductions, TimePoint now);

@@ -22,9 +22,7 @@ class Fiber : public Context {
 
   /// `heap` is the guest's account so far. `finish` gives it back.
   Fiber(const Code& code, const Surroundings& surroundings, const heap::Heap& heap)
-      : Context{.account = {{*surroundings.budget, *surroundings.overseer}, heap},
-                .around = surroundings},
-        code_(&code) {
+      : Context(surroundings, heap), code_(&code) {
     frame = stack_ = own_stack_.data();
     stack_end = stack_ + own_stack_words;
   }

@@ -31,7 +31,7 @@ class Mailbox {
   enum class Pushed : std::uint8_t { queued, woke, closed };
 
   /// It starts out not idle.
-  explicit Mailbox(const MailboxLimits& limits);
+  Mailbox(const MailboxLimits& limits, ScopeAccount& scope);
 
   // Any thread.
 
@@ -39,14 +39,15 @@ class Mailbox {
   /// becomes the reader for a moment, and must then schedule it. Otherwise leaves the envelope.
   bool hand_over(EnvelopePtr& envelope) noexcept;
   /// Counts a message against the limits and its scope's memory, if it fits.
-  Refusal admit(std::int64_t words, ScopeAccount& scope) noexcept;
+  Refusal admit(std::int64_t words) noexcept;
   /// Undoes `admit`.
-  void dismiss(std::int64_t words, ScopeAccount& scope) noexcept;
+  void dismiss(std::int64_t words) noexcept;
   /// Takes the envelope unless it is closed.
   Pushed push(EnvelopePtr& envelope) noexcept;
   /// Makes the reader look again. Returns whether that woke it.
   bool notify() noexcept;
   std::int64_t length() const noexcept;
+  bool is_closed() const noexcept;
   const MailboxLimits& limits() const { return limits_; }
 
   // The reader.
@@ -56,25 +57,26 @@ class Mailbox {
     if (head_.load(std::memory_order_relaxed) != 0) take(0);
   }
   const Envelope* front() const { return collected_.front(); }
-  EnvelopePtr pop(ScopeAccount& scope) noexcept;
+  EnvelopePtr pop() noexcept;
   /// Whether a stop has been collected.
   bool has_stop() const { return has_stop_; }
   /// Fails if anything was pushed or notified since `collect`.
   bool try_idle() noexcept;
   /// Refuses all later messages, and returns the unread ones.
-  EnvelopeQueue close(ScopeAccount& scope) noexcept;
+  EnvelopeQueue close() noexcept;
 
  private:
   void take(std::uintptr_t replacement) noexcept;
-  void unload(std::uint64_t load, ScopeAccount& scope) noexcept;
+  void unload(std::uint64_t load) noexcept;
 
   // Loads are messages and words, packed. They are counts that need no order.
   std::atomic<std::uintptr_t> head_{0};
   std::atomic<std::uint64_t> load_{0};
   std::atomic<std::uint64_t> handed_load_{0};  // Only the reader writes it.
   MailboxLimits limits_;
+  ScopeAccount& scope_;
   // Keeps what follows, which the reader uses for each message, out of the senders' cache line.
-  [[maybe_unused]] std::array<std::byte, 16> gap_;
+  [[maybe_unused]] std::array<std::byte, 8> gap_;
   EnvelopeQueue collected_;
   std::uint64_t popped_ = 0;  // What the reader has yet to take off `load_`.
   std::uint32_t batch_words_;

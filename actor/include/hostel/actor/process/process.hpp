@@ -113,8 +113,8 @@ class Process : public Endpoint,
   friend class Seat;
   friend class Watch;
 
+  Mailbox mailbox_;  // First, so that its senders share no cache line with what the reader uses.
   Ref<Tenant> tenant_;
-  Mailbox mailbox_;
   Ref<Seat> seat_;
   // These two are guarded by the tenant's lock, as is `shell` for other threads.
   const std::string* name_ = nullptr;  // The key in the tenant's table.

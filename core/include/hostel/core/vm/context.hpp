@@ -48,6 +48,9 @@ struct Surroundings {
 struct Context {
   static constexpr std::size_t max_arity = 8;
 
+  Context(const Surroundings& surroundings, const heap::Heap& heap)
+      : account{{*surroundings.budget, *surroundings.overseer}, heap}, around(surroundings) {}
+
   /// Pays for work that grows with an instruction's data, at about one reduction a word. If that
   /// passes a limit the instruction is unwound by an exception, which it must not catch.
   void charge(std::int64_t reductions) { account.meter.charge(reductions); }
