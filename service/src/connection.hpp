@@ -4,12 +4,10 @@
 #include <boost/asio/ip/tcp.hpp>
 #include <boost/asio/strand.hpp>
 #include <boost/beast/core/flat_buffer.hpp>
-#include <boost/beast/http/parser.hpp>
-#include <boost/beast/http/string_body.hpp>
 #include <optional>
 
 #include "hostel/core/clock.hpp"
-#include "http.hpp"
+#include "request_parser.hpp"
 
 namespace hostel::service {
 
@@ -42,26 +40,19 @@ class Connection : public std::enable_shared_from_this<Connection> {
   TimePoint deadline() const { return deadline_; }
 
  private:
-  // Beast's limit on a header counts only what it has not parsed yet, and trailers have none.
-  class Parser final : public boost::beast::http::request_parser<boost::beast::http::string_body> {
-   public:
-    Parser();
-
-   private:
-    void on_field_impl(boost::beast::http::field field, boost::beast::string_view name,
-                       boost::beast::string_view value, boost::system::error_code& error) override;
-
-    std::size_t field_bytes_ = 0;
-  };
-
   // All that limits the head of a chunk.
   static constexpr std::size_t largest_buffer = std::size_t{64} << 10;
 
   void read();
   void read_more();
-  void on_read(const boost::system::error_code& error);
-  void on_header();
+  void parse();
+  // When one of these two returns false, it has refused the request.
+  bool feed_parser();
+  bool admit();
+  void ask_for_body();
   void on_failure(const boost::system::error_code& error);
+  std::array<boost::asio::const_buffer, 2> unsent(std::size_t sent) const;
+  void on_written();
   void linger();
 
   Socket socket_;
@@ -70,9 +61,10 @@ class Connection : public std::enable_shared_from_this<Connection> {
   Duration patience_;
   TimePoint deadline_;
   boost::beast::flat_buffer buffer_{largest_buffer};
-  std::optional<Parser> parser_;
-  boost::beast::http::response<boost::beast::http::string_body> response_;
-  bool has_seen_header_ = false;
+  std::optional<RequestParser> parser_;
+  std::string head_;  // Of the answer, as is the body.
+  std::string body_;
+  unsigned version_ = 11;
   bool is_head_ = false;
   bool keeps_alive_ = true;
   bool is_draining_ = false;

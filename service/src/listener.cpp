@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <boost/asio/dispatch.hpp>
 #include <boost/asio/post.hpp>
 #include <boost/asio/steady_timer.hpp>
 #include <mutex>
@@ -94,16 +95,32 @@ class Hub final : public Connection::Owner, public std::enable_shared_from_this<
     return gate_->responder != nullptr && gate_->responder->admits(target, authorization);
   }
 
+  // Requests that arrive together are served together, so that one waking of a worker does for all.
   void serve(std::uint64_t id, Request request) override {
+    requests_.emplace_back(id, std::move(request));
+    if (requests_.size() > 1) return;
+    // By way of the context's queue, where the other reads that have finished are.
+    asio::post(strand.get_inner_executor(), [self = shared_from_this()] {
+      asio::dispatch(self->strand, [self] { self->serve_requests(); });
+    });
+  }
+
+  void serve_requests() {
     const std::lock_guard lock(gate_->serving);
-    if (gate_->responder == nullptr) return;
-    gate_->responder->serve(std::move(request), [gate = gate_, id](Response response) {
+    for (auto& [id, request] : requests_) {
+      if (gate_->responder != nullptr) gate_->responder->serve(std::move(request), answering(id));
+    }
+    requests_.clear();
+  }
+
+  Respond answering(std::uint64_t id) const {
+    return [gate = gate_, id](Response response) {
       const std::lock_guard held(gate->mutex);
       if (!gate->hub) return;
       gate->answers.emplace_back(id, std::move(response));
       if (gate->answers.size() == 1)
         asio::post(gate->hub->strand, [hub = gate->hub] { hub->send_answers(); });
-    });
+    };
   }
 
   void send_answers() {
@@ -154,6 +171,7 @@ class Hub final : public Connection::Owner, public std::enable_shared_from_this<
   Duration patience_;
   std::shared_ptr<Gate> gate_;
   std::unordered_map<std::uint64_t, std::shared_ptr<Connection>> connections_;
+  std::vector<std::pair<std::uint64_t, Request>> requests_;
   std::vector<std::function<void()>> on_drained_;
   std::uint64_t last_id_ = 0;
   bool is_accepting_ = false;
