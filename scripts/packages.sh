@@ -4,11 +4,10 @@ build_packages=(
   g++ cmake ninja-build ccache pkgconf libcaf-dev libboost1.81-dev libboost-json1.81-dev
   libboost-url1.81-dev libspdlog-dev libfmt-dev libxbyak-dev libexpected-dev libssl-dev
   libcli11-dev libtomlplusplus-dev libedit-dev prometheus-cpp-dev libgtest-dev libgmock-dev
-  librapidcheck-dev
+  librapidcheck-dev libbenchmark-dev
 )
 test_packages=(chromium curl openssl)
 lint_packages=(clang-format clang-tidy-22 git)
-bench_packages=(python3 lua5.4 luajit nodejs)
 
 install_missing() {
   local missing=() package as_root=()

@@ -68,8 +68,9 @@ void begin_start(Kernel& kernel, const Spec& spec, const Program& program, const
       prepare_launch(kernel, spec, program).and_then([&](std::shared_ptr<const Launch> launch) {
         // Nobody would ever learn of an actor whose start was cancelled.
         Ref<Reply> started = reply_to([pending](Result<Term>&& result) {
-          const Actor actor = result ? Actor::from(*result) : Actor();
-          if (!pending->finish(without_ignore(std::move(result)))) actor.kill();
+          Addressee* actor = result ? result->addressee() : nullptr;  // It is the one that calls.
+          if (!pending->finish(without_ignore(std::move(result))) && actor != nullptr)
+            Actor(endpoint_of(*actor)).kill();
         });
         return spawn_guest(*make_guest(std::move(launch)), argument, options.deadline,
                            std::move(started), {.name = options.name});

@@ -77,6 +77,11 @@ std::vector<Scope> CodePool::scopes() const {
   return all;
 }
 
+std::size_t CodePool::scope_count() const {
+  const std::lock_guard lock(state_->mutex);
+  return state_->scopes.size();
+}
+
 void CodePool::close(const Scope& scope) const {
   const std::lock_guard lock(state_->mutex);
   scope.account()->is_closed = true;

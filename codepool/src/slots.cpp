@@ -65,7 +65,7 @@ Result<Slots::Entry> Slots::find_or_place(const Program& program, ScopeAccount* 
   const std::size_t window = std::min(program.window().value_or(most_slots), entries_.size());
   // Anything may have changed while the lock was let go to compile, so it is all asked again.
   for (std::shared_ptr<const sst::Code> code;;) {
-    const Entry found = find(program, window);
+    Entry found = find(program, window);
     if (scope != nullptr && !(found && found->pins_by_scope.contains(scope)) &&
         scope->code_pins >= scope->max_code_pins) {
       return failure(errors::pin_limit,

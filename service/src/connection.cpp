@@ -80,7 +80,9 @@ bool Connection::admit() {
   keeps_alive_ = parser_->keep_alive();
   is_head_ = parser_->request.method == "HEAD";
   version_ = parser_->version;
-  if (owner_->admits(parser_->request.target, std::move(parser_->authorization).value_or("")))
+  // The routes that need no token take no body.
+  const std::string_view target = parser_->is_done() ? parser_->request.target : std::string_view();
+  if (owner_->admits(target, std::move(parser_->authorization).value_or("")))
     return true;
   refuse(Response::failed(
       {{Category::api, "unauthorized"}, "send the server's token as `Authorization: Bearer TOKEN`"},

@@ -62,10 +62,7 @@ Item unbox(const Term& term, Type type) {
 
 class Reference {
  public:
-  explicit Reference(const sst::Module& module) : listing_(module.listing()) {
-    context_.around = stand_ins_.surroundings();
-    context_.account = {Meter(stand_ins_.budget, stand_ins_), stand_ins_.empty_heap()};
-  }
+  explicit Reference(const sst::Module& module) : listing_(module.listing()) {}
 
   Outcome run() {
     Outcome outcome;
@@ -274,7 +271,7 @@ class Reference {
 
   const sst::Listing& listing_;
   StandIns stand_ins_{{.message_words = 20'000}};
-  Context context_;
+  Context context_{stand_ins_.surroundings(), stand_ins_.empty_heap()};
   std::vector<std::uint32_t> lines_;
   bool has_halted_ = false;
 };

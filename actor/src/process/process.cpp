@@ -52,7 +52,7 @@ Result<> Process::spawn(Registration registration) {
         tenant_->names.erase(tenant_->names.find(*std::exchange(name_, nullptr)));
       return Failure(out_of_memory_error());
     }
-    if (registration.first) mailbox_.push(registration.first);
+    if (registration.first) mailbox_.put_first(std::move(registration.first));
     seat_ = registration.seat;
     ++account.actors;
     ++kernel().unfinished;

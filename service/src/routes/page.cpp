@@ -1,5 +1,5 @@
-// The live page, and the one route from which it draws. Every list in that is cut short, so the
-// page costs the same however many actors there are.
+// The live page, and the one route from which it draws. That visits every actor for its totals,
+// but each of its lists is cut short, so the answer is small however many there are.
 
 #include "routes/call.hpp"
 

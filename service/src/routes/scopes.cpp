@@ -32,7 +32,7 @@ Result<> put_scope(Call& call) {
   const CodePool& pool = call.deployment.runtime.pool();
   ScopeOptions options;
   if (!pool.find_scope(call.names[0]) &&
-      std::ssize(pool.scopes()) > call.deployment.limits.scopes) {
+      std::cmp_greater(pool.scope_count(), call.deployment.limits.scopes)) {
     return failure(too_many,
                    "the server has as many scopes as it may; close some, or raise [limits]");
   }

@@ -99,6 +99,7 @@ class CodePool {
   /// No scope if there is none of that name.
   Scope find_scope(std::string_view name) const;
   std::vector<Scope> scopes() const;
+  std::size_t scope_count() const;
 
   // For the runtime.
 

@@ -52,6 +52,8 @@ class Mailbox {
 
   // The reader.
 
+  /// Comes before all that is pushed. It must not be one that counts.
+  void put_first(EnvelopePtr envelope) noexcept { collected_.push(std::move(envelope)); }
   /// Brings in what has been pushed.
   void collect() noexcept {
     if (head_.load(std::memory_order_relaxed) != 0) take(0);
