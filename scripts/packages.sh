@@ -7,6 +7,7 @@ build_packages=(
   librapidcheck-dev libbenchmark-dev
 )
 test_packages=(chromium curl openssl)
+fuzz_packages=(clang-22 libclang-rt-22-dev llvm-22)
 lint_packages=(clang-format clang-tidy-22 git)
 
 install_missing() {

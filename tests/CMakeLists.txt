@@ -8,6 +8,8 @@ hostel_configure(hostel_differential)
 target_include_directories(hostel_differential PUBLIC . PRIVATE ../sst/src)
 target_link_libraries(hostel_differential PUBLIC hostel::sst fmt::fmt)
 
+add_subdirectory(fuzz)
+
 add_library(hostel_test_support STATIC support/support.cpp support/process.cpp)
 hostel_configure(hostel_test_support)
 target_include_directories(hostel_test_support PUBLIC .)
@@ -35,3 +37,13 @@ target_link_libraries(service_tests PRIVATE hostel::service)
 
 hostel_executable(test_peer actor/peer.cpp)
 target_link_libraries(test_peer PRIVATE hostel::hostel)
+
+# Built everywhere, so that it is linted, and linked only under ThreadSanitizer.
+add_library(hostel_caf_order OBJECT EXCLUDE_FROM_ALL support/caf_order.cpp)
+hostel_configure(hostel_caf_order)
+target_link_libraries(hostel_caf_order PRIVATE CAF::core)
+if(CMAKE_CXX_FLAGS MATCHES "-fsanitize=thread")
+  foreach(program actor_tests supervisor_tests service_tests test_peer hostel_command)
+    target_link_libraries(${program} PRIVATE hostel_caf_order)
+  endforeach()
+endif()

@@ -76,7 +76,7 @@ class Reference {
       outcome.fault = describe_fault(results.error());
       outcome.lines.assign(lines_.rbegin(), lines_.rend());
     }
-    outcome.printed = context_.scratch().output;
+    outcome.printed = describe_printed(context_.scratch().output);
     return outcome;
   }
 

@@ -11,8 +11,13 @@ constinit thread_local BlockCache block_cache{};
 
 namespace {
 
-// AddressSanitizer must see every block come and go.
-#if defined(__SANITIZE_ADDRESS__) || defined(HOSTEL_NO_BLOCK_CACHE)
+// AddressSanitizer must see every block come and go. gcc has a macro for it, and clang a feature.
+#if defined(__has_feature)
+#if __has_feature(address_sanitizer)
+#define HOSTEL_CLANG_ASAN
+#endif
+#endif
+#if defined(__SANITIZE_ADDRESS__) || defined(HOSTEL_CLANG_ASAN) || defined(HOSTEL_NO_BLOCK_CACHE)
 constexpr bool caching = false;
 #else
 constexpr bool caching = true;
