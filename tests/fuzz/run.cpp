@@ -19,7 +19,9 @@ bool check(std::string_view source) {
   Engines engines(*module);
   for (std::uint32_t function = 0; function < module->function_count(); ++function) {
     engines.compare(function, small, seed + function);
-    require(engines.complaint().empty(), module->function_name(function), engines.complaint());
+    require(engines.complaint().empty(),
+            "the runs of @" + std::string(module->function_name(function)) + " differ or leak",
+            engines.complaint());
   }
   return true;
 }

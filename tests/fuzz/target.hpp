@@ -26,7 +26,7 @@ inline std::string_view text_of(const std::uint8_t* data, std::size_t size) {
 /// Ends the run unless `holds`, and libFuzzer then saves the input.
 inline void require(bool holds, std::string_view complaint, std::string_view detail = {}) {
   if (holds) return;
-  std::cerr << "FAILED: " << complaint << '\n' << detail << '\n';
+  std::cerr << detail << "\nFAILED: " << complaint << '\n';
   std::abort();
 }
 

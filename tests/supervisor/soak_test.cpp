@@ -146,6 +146,7 @@ class Stage {
   }
 
   void expect_balance() {
+    if (::testing::Test::HasFailure()) return;  // Books that are out would be waited for again.
     EXPECT_NO_THROW(wait_until([&] {
       return books_.calls_ended >= books_.calls_begun &&
              books_.casts_seen + books_.casts_dropped >= books_.casts_taken;
