@@ -82,8 +82,7 @@ bool Connection::admit() {
   version_ = parser_->version;
   // The routes that need no token take no body.
   const std::string_view target = parser_->is_done() ? parser_->request.target : std::string_view();
-  if (owner_->admits(target, std::move(parser_->authorization).value_or("")))
-    return true;
+  if (owner_->admits(target, std::move(parser_->authorization).value_or(""))) return true;
   refuse(Response::failed(
       {{Category::api, "unauthorized"}, "send the server's token as `Authorization: Bearer TOKEN`"},
       401));

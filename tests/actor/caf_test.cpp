@@ -6,6 +6,7 @@
 #include <caf/binary_serializer.hpp>
 #include <caf/event_based_actor.hpp>
 #include <csignal>
+#include <thread>
 
 #include "hostel/actor/node.hpp"
 #include "service/client.hpp"
@@ -202,9 +203,11 @@ TEST_F(Nodes, AFrozenNodeIsLostThoughMuchIsStillToBeSentToIt) {
   Script peer("exec test_peer");
   const Runtime runtime({.network = NetworkOptions{.heartbeat = 300ms}});
   const Actor far = must(must(Node::connect(runtime, "localhost", port_of(peer))).whereis("far"));
+  far.begin_wait(unlimited,
+                 pending_for([this](Result<Term>&& end) { events.push(end.value_or(code(end))); }));
   peer.signal(SIGSTOP);
   for (int i = 0; i < 100; ++i) std::ignore = far.cast(repeat("x", 200'000));
-  EXPECT_EQ(far.wait(60s), "noconnection");
+  EXPECT_EQ(events.pop(), "noconnection");
 }
 
 TEST_F(Nodes, ASilentSocketIsGivenUpOnEitherSide) {
@@ -246,6 +249,27 @@ TEST_F(Nodes, WhileATlsFileIsMissingOnlyNewConnectionsFail) {
   EXPECT_EQ(code(Node::connect(runtime, "127.0.0.1", port)), "api/bad_spec");
   std::filesystem::rename(folder.path("away"), network.tls->key);
   EXPECT_EQ(code(Node::connect(runtime, "127.0.0.1", port)), "ok");
+}
+
+TEST_F(Nodes, ARuntimeMayBeDestroyedOnAThreadOtherThanThoseThatUsedIt) {
+  for (const int steps : {0, 1, 2}) {
+    std::optional<Runtime> runtime(RuntimeOptions{.network = NetworkOptions()});
+    const std::uint16_t port = steps > 0 ? must(publish(*runtime)) : 0;
+    if (steps > 1) must(Node::connect(*runtime, "127.0.0.1", port));
+    const std::jthread other([&] {
+      runtime.reset();
+      events.push(steps);
+    });
+    EXPECT_EQ(events.pop(), steps);
+  }
+}
+
+TEST(CafDeathTest, ARuntimeMayBeAStatic) {
+  const auto run = [] {
+    static const Runtime runtime;
+    std::exit(0);
+  };
+  EXPECT_EXIT(run(), ::testing::ExitedWithCode(0), "");
 }
 
 TEST_F(Nodes, UnsafeOrBrokenOptionsAreRefused) {

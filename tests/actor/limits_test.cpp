@@ -153,6 +153,16 @@ TEST_P(Limits, AFullMailboxRefusesMessagesButNotTimersDownsOrAStop) {
   EXPECT_EQ(seen[seen.size() - 2][1][0], "down");
 }
 
+TEST_P(Limits, AMessageToAnIdleActorCountsUntilItIsRead) {
+  const Policy held{.rate = Rate{1, 1h}, .mailbox_messages = 1};
+  const Actor actor = must(runtime.start({held}, guest("counter")));  // `init` overspends the rate.
+  must(actor.cast(list("add", 1)));
+  EXPECT_EQ(code(actor.cast(list("add", 1))), "busy/mailbox_full");
+  EXPECT_EQ(actor.info().mailbox, 1);
+  advance(100h);
+  wait_until([&] { return actor.info().mailbox == 0; });
+}
+
 TEST_P(Limits, AnEndlessContinuationOrSelfCastStillStopsAndSparesItsNeighbour) {
   for (const char* deed : {"loop", "again"}) {
     const std::array actors{start_probe(), start_probe(), start_probe()};

@@ -29,6 +29,7 @@ TEST_F(Clients, NeedTheTokenForAllButHealthAndThePage) {
   EXPECT_EQ(answer_to(Client::head("PUT /v1/programs/big", 1'000'000, "wrong")),
             "401 api/unauthorized")
       << "before the body is read";
+  EXPECT_EQ(answer_to(Client::head("GET /healthz", 1'000'000, "")), "401 api/unauthorized");
   EXPECT_EQ(answer_to("GET /healthz HTTP/1.0\r\n\r\n"), "200");
   EXPECT_EQ(answer_to("GET / HTTP/1.1\r\n\r\n"), "200");
 }
@@ -53,7 +54,7 @@ TEST_F(Clients, GetAClearErrorForABadRequest) {
 }
 
 TEST_F(Clients, CannotSendEndlessFieldsOrChunkHeads) {
-  const std::string start = "GET /healthz HTTP/1.1\r\n";
+  const std::string start = "GET /healthz HTTP/1.1\r\nAuthorization: Bearer secret\r\n";
   const std::string chunked = start + "Transfer-Encoding: chunked\r\n\r\n";
   // Every read of these ends one byte into a line, so that Beast never finds them too long.
   const std::string aligned = start + repeat("A: 456789012345678901\r\n", 5'000);

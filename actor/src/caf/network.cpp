@@ -90,6 +90,7 @@ Result<std::uint16_t> publish(const Runtime& runtime, const PublishOptions& opti
   const Result<Actor> directory = start_directory(*runtime.kernel(), options.scope);
   if (!directory) return Failure(directory.error());
   const caf::actor actor = to_caf(*directory);
+  const LoggerRelease release;
   const auto port =
       system.network()->tls
           ? caf::openssl::publish(actor, options.port, host->c_str(), true)
@@ -103,6 +104,7 @@ Result<Node> Node::connect(const Runtime& runtime, const std::string& host, std:
   System& system = System::of(*runtime.kernel());
   const auto address = check_address(system, host);
   if (!address) return Failure(address.error());
+  const LoggerRelease release;
   const auto directory = system.network()->tls
                              ? caf::openssl::remote_actor(system.caf(), *address, port)
                              : system.caf().middleman().remote_actor(*address, port);

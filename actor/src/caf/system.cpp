@@ -22,6 +22,7 @@ System::System(Kernel& kernel, const RuntimeOptions& options)
   if (options.caf && options.caf->configure) options.caf->configure(config_);
   config_.module_factories.emplace_back(
       [&kernel](caf::actor_system& system) { return new Coordinator(system, kernel); });
+  const LoggerRelease release;
   system_ = std::make_unique<caf::actor_system>(config_);
   system_->await_actors_before_shutdown(false);
   static_cast<Coordinator&>(system_->scheduler()).start_threads();

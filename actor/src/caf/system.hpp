@@ -7,6 +7,12 @@
 
 namespace hostel {
 
+/// CAF leaves a reference to its logger with a thread that makes a system or an actor, and a
+/// system's destructor waits until no thread has one. This gives up the calling thread's.
+struct LoggerRelease {
+  ~LoggerRelease() { caf::logger::set_current_actor_system(nullptr); }
+};
+
 /// A runtime's CAF actor system.
 class System final : public Backend {
  public:

@@ -33,6 +33,9 @@ struct CafOptions {
 /// It lasts as long as the runtime. Its actors share the workers with guests, as one more scope,
 /// and those that are left when the runtime is destroyed are ended. The host must first end
 /// detached and blocking ones, and `lazy_init` ones that have had no message.
+///
+/// CAF makes the destructor wait for any other thread of the host that has spawned an actor, until
+/// that thread ends or calls `caf::logger::set_current_actor_system(nullptr)`.
 caf::actor_system& caf_system(const Runtime& runtime);
 
 /// The CAF actor of the handle's current life. Null if it has none.
