@@ -14,7 +14,7 @@ Result<> post(Endpoint* endpoint, Envelope::Kind kind, const Term& message, Ref<
         kind, heap::Parcel::copy(message.word(), endpoint->message_words(), Category::input, free),
         std::move(reply));
     const Refusal refusal = endpoint->post(envelope);
-    return refusal == Refusal::none ? Result<>() : to_failure(refusal);
+    return refusal == Refusal::none ? success() : to_failure(refusal);
   });
 }
 

@@ -14,6 +14,7 @@ constexpr int urgent_weight = 8;
 constexpr Duration longest_lead = 50ms;
 // About what it costs to sleep and be woken.
 constexpr Duration spin_time = 30us;
+constexpr unsigned most_skipped_spins = 63;
 
 }  // namespace
 
@@ -107,13 +108,22 @@ void Scheduler::call_worker(std::unique_lock<std::mutex>& lock) {
   has_work_.notify_one();
 }
 
+// On a busy machine a spin may hold up the very thread that it waits for, so one that finds nothing
+// makes the next few sleep at once.
 void Scheduler::spin(std::unique_lock<std::mutex>& lock) {
+  if (spins_to_skip_ > 0) {
+    --spins_to_skip_;
+    return;
+  }
   is_spinning_ = true;
   lock.unlock();
   const TimePoint end = real_clock().now() + spin_time;
   while (!has_woken_jobs() && real_clock().now() < end) relax();
   lock.lock();
   is_spinning_ = false;
+  spin_penalty_ =
+      has_woken_jobs() ? spin_penalty_ / 2 : std::min(2 * spin_penalty_ + 1, most_skipped_spins);
+  spins_to_skip_ = has_woken_jobs() ? 0 : spin_penalty_;
 }
 
 }  // namespace hostel

@@ -103,6 +103,8 @@ class Scheduler {
   std::size_t overrunning_ = 0;
   std::size_t sleeping_ = 0;
   std::size_t called_ = 0;  // Sleepers that are on their way.
+  unsigned spins_to_skip_ = 0;
+  unsigned spin_penalty_ = 0;
   bool is_spinning_ = false;
   bool is_stopping_ = false;
 };

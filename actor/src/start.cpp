@@ -67,9 +67,9 @@ void begin_start(Kernel& kernel, const Spec& spec, const Program& program, const
   Result<> spawned =
       prepare_launch(kernel, spec, program).and_then([&](std::shared_ptr<const Launch> launch) {
         // Nobody would ever learn of an actor whose start was cancelled.
-        Ref<Reply> started = reply_to([pending](Result<Term>&& result) {
+        Ref<Reply> started = reply_to([caller = pending](Result<Term>&& result) {
           Addressee* actor = result ? result->addressee() : nullptr;  // It is the one that calls.
-          if (!pending->finish(without_ignore(std::move(result))) && actor != nullptr)
+          if (!caller->finish(without_ignore(std::move(result))) && actor != nullptr)
             Actor(endpoint_of(*actor)).kill();
         });
         return spawn_guest(*make_guest(std::move(launch)), argument, options.deadline,

@@ -59,7 +59,7 @@ Result<Grant> Grant::of(const CodePool& pool, const Spec& spec, const Program& p
 Result<> make_machine(const Grant& grant, std::unique_ptr<MachineState>& machine) {
   try {
     machine = grant.program.module().machine().make_state();
-    return {};
+    return success();
   } catch (const std::exception& exception) {
     grant.pool.logger().error("a component's constructor threw: {}", printable(exception.what()));
     return failure(errors::component, "a component could not be made; the host's log says why");

@@ -54,7 +54,8 @@ TEST_F(Clients, GetAClearErrorForABadRequest) {
 }
 
 TEST_F(Clients, CannotSendEndlessFieldsOrChunkHeads) {
-  const std::string start = "GET /healthz HTTP/1.1\r\nAuthorization: Bearer secret\r\n";
+  const std::string start =
+      "GET /healthz HTTP/1.1\r\nAuthorization: Bearer secret\r\nA: 45678901234\r\n";
   const std::string chunked = start + "Transfer-Encoding: chunked\r\n\r\n";
   // Every read of these ends one byte into a line, so that Beast never finds them too long.
   const std::string aligned = start + repeat("A: 456789012345678901\r\n", 5'000);

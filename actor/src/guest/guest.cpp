@@ -222,10 +222,13 @@ Result<Pin> Guest::pin(const Launch& launch) {
 
 void Guest::begin_init(Envelope& envelope, TimeLimit deadline) {
   if (seat() != nullptr) pin_ = seat()->take_pin();
-  Result<> ready =
-      pin_ ? Result<>() : pin(*launch_).map([&](Pin taken) { pin_ = std::move(taken); });
-  if (ready) ready = make_machine(launch_->grant, machine_);
-  if (!ready) return crash(std::move(ready.error()), false);
+  if (!pin_) {
+    Result<Pin> taken = pin(*launch_);
+    if (!taken) return crash(std::move(taken.error()), false);
+    pin_ = std::move(*taken);
+  }
+  if (auto made = make_machine(launch_->grant, machine_); !made)
+    return crash(std::move(made.error()), false);
   Callback& callback = *prepare(Hook::init);
   const TimePoint begun = calls_host() ? now() : TimePoint();
   start({callback.adopt(std::move(envelope.message))});

@@ -61,7 +61,7 @@ Result<> Process::spawn(Registration registration) {
   if (registration.watch != nullptr) registration.watch->start();
   if (seat_) seat_->occupy(*this);
   Turn::schedule(*this);
-  return {};
+  return success();
 }
 
 Refusal Process::post(EnvelopePtr& envelope) noexcept {

@@ -27,10 +27,12 @@ void Emitter::descend_list(const Op& op, Label otherwise, bool is_writing) {
     code_.cmp(refs(rax), 1);
     code_.jump_if(Condition::not_equal, otherwise);
   };
-  const auto digit_in_rdx = [this, &op](const auto& places) {
+  const auto descend = [this, &op, expect_own](const auto& places) {
+    expect_own();
     load(rdx, in(op, 1));
     code_.shr(rdx, places);
     code_.and_(edx, heap::fanout - 1);
+    code_.mov(rax, qword[rax + rdx * 8 + first_slot]);
   };
   const Label level_one = code_.new_labels();
   const Label leaf = code_.new_labels();
@@ -41,21 +43,22 @@ void Emitter::descend_list(const Op& op, Label otherwise, bool is_writing) {
   code_.cmp(level(rax), 1);
   code_.jump_if(Condition::below, leaf);
   code_.jump_if(Condition::above, cold([=, this] {
+                  const Label level_two = code_.new_labels();
+                  code_.cmp(level(rax), 2);
+                  code_.jump_if(Condition::equal, level_two);
                   code_.movzx(ecx, level(rax));
                   code_.imul(ecx, ecx, heap::fanout_bits);
                   const std::uint32_t next_level = code_.here();
-                  expect_own();
-                  digit_in_rdx(cl);
-                  code_.mov(rax, qword[rax + rdx * 8 + first_slot]);
+                  descend(cl);
                   code_.sub(ecx, heap::fanout_bits);
-                  code_.cmp(ecx, heap::fanout_bits);
+                  code_.cmp(ecx, 2 * heap::fanout_bits);
                   code_.loop_if(Condition::above, next_level);
+                  code_.bind(level_two);
+                  descend(2 * heap::fanout_bits);
                   code_.jump(level_one);
                 }));
   code_.bind(level_one);
-  expect_own();
-  digit_in_rdx(heap::fanout_bits);
-  code_.mov(rax, qword[rax + rdx * 8 + first_slot]);
+  descend(heap::fanout_bits);
   code_.bind(leaf);
   expect_own();
   load(rdx, in(op, 1));

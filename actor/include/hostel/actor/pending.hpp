@@ -100,7 +100,7 @@ Result<Term> wait_for(const Begin& begin) {
 
 /// For operations whose only result is that they succeeded.
 inline Result<> without_value(Result<Term>&& result) {
-  return result ? Result<>() : Failure(std::move(result.error()));
+  return result ? success() : Failure(std::move(result.error()));
 }
 
 }  // namespace hostel

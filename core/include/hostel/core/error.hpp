@@ -71,6 +71,12 @@ namespace hostel {
 template <class T = void>
 using Result = tl::expected<T, Error>;
 
+/// As `Result<>()`, which would first clear all the room for an error.
+inline Result<> success() {
+  Result<> result;
+  return result;
+}
+
 /// Converts to a failed `Result` of any type.
 using Failure = tl::unexpected<Error>;
 

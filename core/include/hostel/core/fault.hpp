@@ -56,7 +56,7 @@ typename ResultOf<std::invoke_result_t<Body>>::type catch_fault(Body&& body) {
   try {
     if constexpr (std::is_void_v<std::invoke_result_t<Body>>) {
       body();
-      return {};
+      return success();
     } else {
       return body();
     }
