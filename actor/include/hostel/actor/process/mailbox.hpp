@@ -71,14 +71,14 @@ class Mailbox {
   void take(std::uintptr_t replacement) noexcept;
   void unload(std::uint64_t load) noexcept;
 
+  MailboxLimits limits_;
+  ScopeAccount& scope_;
   // Loads are messages and words, packed. They are counts that need no order.
   std::atomic<std::uintptr_t> head_{0};
   std::atomic<std::uint64_t> load_{0};
   std::atomic<std::uint64_t> handed_load_{0};  // Only the reader writes it.
-  MailboxLimits limits_;
-  ScopeAccount& scope_;
   // Keeps what follows, which the reader uses for each message, out of the senders' cache line.
-  [[maybe_unused]] std::array<std::byte, 8> gap_;
+  [[maybe_unused]] std::array<std::byte, 56> gap_;
   EnvelopeQueue collected_;
   std::uint64_t popped_ = 0;  // What the reader has yet to take off `load_`.
   std::uint32_t batch_words_;
