@@ -3,6 +3,9 @@
 #include <spdlog/logger.h>
 #include <spdlog/sinks/stdout_sinks.h>
 
+#include <algorithm>
+#include <boost/unordered/unordered_flat_map.hpp>
+
 #include "hostel/codepool/scope_account.hpp"
 #include "hostel/core/fault.hpp"
 #include "slots.hpp"
@@ -18,8 +21,8 @@ struct CodePool::State {
   std::shared_ptr<Slots> slots;
   Scope default_scope;
 
-  std::mutex mutex;  // Guards `scopes`.
-  std::map<std::string, Scope, std::less<>> scopes;
+  std::mutex mutex;                                           // Guards `scopes`.
+  boost::unordered_flat_map<std::string_view, Scope> scopes;  // A key is its scope's own name.
 };
 
 CodePool::CodePool(const PoolOptions& options, std::shared_ptr<spdlog::logger> logger,
@@ -54,7 +57,7 @@ Scope CodePool::scope(const std::string& name) const {
   if (const auto found = state_->scopes.find(name); found != state_->scopes.end())
     return found->second;
   const Scope made(std::make_shared<ScopeAccount>(name, ScopeOptions(), id()));
-  return state_->scopes[name] = made;
+  return state_->scopes[made.name()] = made;
 }
 
 Scope CodePool::scope(const std::string& name, const ScopeOptions& options) const {
@@ -71,9 +74,12 @@ Scope CodePool::find_scope(std::string_view name) const {
 }
 
 std::vector<Scope> CodePool::scopes() const {
-  const std::lock_guard lock(state_->mutex);
   std::vector<Scope> all;
+  std::unique_lock lock(state_->mutex);
   for (const auto& [name, each] : state_->scopes) all.push_back(each);
+  lock.unlock();
+  std::sort(all.begin(), all.end(),
+            [](const Scope& left, const Scope& right) { return left.name() < right.name(); });
   return all;
 }
 

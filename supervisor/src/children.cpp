@@ -8,6 +8,7 @@ ChildPtr Children::add(PlanPtr plan, bool is_from_spec) {
   const std::lock_guard lock(mutex_);
   by_id_.emplace(child->plan->options.id, added.begin());
   order_.splice(order_.end(), added);
+  if (child->plan->is_supervisor) ++supervisors_;
   return child;
 }
 
@@ -15,6 +16,8 @@ void Children::remove(Child& child) {
   if (!std::exchange(child.is_listed, false)) return;
   std::list<ChildPtr> freed_after_lock;
   const std::lock_guard lock(mutex_);
+  if (child.life) --active_;
+  if (child.plan->is_supervisor) --supervisors_;
   freed_after_lock.splice(freed_after_lock.end(), order_,
                           by_id_.extract(child.plan->options.id).mapped());
 }
@@ -23,7 +26,21 @@ void Children::clear() {
   std::list<ChildPtr> freed_after_lock;
   const std::lock_guard lock(mutex_);
   by_id_.clear();
+  for (const ChildPtr& child : order_) child->is_listed = false;
   order_.swap(freed_after_lock);
+  active_ = supervisors_ = 0;
+}
+
+void Children::set_life(Child& child, Ref<Process> life) {
+  child.life.swap(life);
+  const std::lock_guard lock(mutex_);
+  if (child.is_listed && child.life) ++active_;
+  if (child.is_listed && life) --active_;
+}
+
+ChildCounts Children::counts() const {
+  const std::lock_guard lock(mutex_);
+  return {order_.size(), active_, supervisors_, order_.size() - supervisors_};
 }
 
 ChildPtr Children::find(std::string_view id) const {

@@ -26,12 +26,13 @@ struct Child {
 using ChildPtr = std::shared_ptr<Child>;
 
 /// A supervisor's children, in the order of starting, at constant cost each. The supervisor changes
-/// it; `seat_of` and `peek` are for any thread.
+/// it; `seat_of`, `peek` and `counts` are for any thread.
 class Children {
  public:
   ChildPtr add(PlanPtr plan, bool is_from_spec);
   void remove(Child& child);
   void clear();
+  void set_life(Child& child, Ref<Process> life);
 
   ChildPtr find(std::string_view id) const;
   const std::list<ChildPtr>& all() const { return order_; }
@@ -40,11 +41,14 @@ class Children {
 
   Ref<Seat> seat_of(std::string_view id) const;
   std::pair<std::vector<ChildInfo>, std::size_t> peek(std::size_t limit) const;
+  ChildCounts counts() const;
 
  private:
-  mutable std::mutex mutex_;  // Guards both below, against readers on other threads.
+  mutable std::mutex mutex_;  // Guards all below, against readers on other threads.
   std::list<ChildPtr> order_;
   std::unordered_map<std::string_view, std::list<ChildPtr>::const_iterator> by_id_;
+  std::size_t active_ = 0;
+  std::size_t supervisors_ = 0;
 };
 
 }  // namespace hostel

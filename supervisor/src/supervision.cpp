@@ -119,7 +119,7 @@ void Supervision::start(const ChildPtr& child, OnStarted on_started) {
 
 void Supervision::set_life(Child& child, Ref<Process> life) {
   if (child.plan->options.significant) significant_lives_ += (life ? 1 : 0) - (child.life ? 1 : 0);
-  child.life = std::move(life);
+  children_.set_life(child, std::move(life));
 }
 
 // Its exit then finds that it is no longer the child's life, and is ignored.

@@ -96,13 +96,9 @@ Result<std::vector<ChildInfo>> Supervisor::which_children() const {
 }
 
 Result<ChildCounts> Supervisor::count_children() const {
-  return which_children().map([](const std::vector<ChildInfo>& children) {
-    ChildCounts counts{.specs = children.size()};
-    for (const ChildInfo& child : children) {
-      if (child.status == ActorStatus::running) ++counts.active;
-      ++(child.is_supervisor ? counts.supervisors : counts.workers);
-    }
-    return counts;
+  return run(Command::settle, {}).map([&](const Term&) {
+    const Ref<Supervision> supervision = supervision_of(actor_);
+    return supervision ? supervision->children().counts() : ChildCounts();
   });
 }
 

@@ -89,6 +89,9 @@ TEST_F(SupervisorModel, ChildrenAndPinsFollowTheRules) {
       RC_ASSERT(scope.stats().actors == running);
       RC_ASSERT(scope.stats().code_pins == std::min<std::int64_t>(running, 1));
       if (!actual) return;
+      const ChildCounts counts = must(tree.count_children());
+      RC_ASSERT(std::pair(counts.workers, counts.active) ==
+                std::pair(model.children.size(), static_cast<std::size_t>(running)));
     }
   });
 }
