@@ -1,6 +1,8 @@
 // Liveness is tracked for at most 64 slots of a routine, the busiest, so that a set is one word and
 // the analysis stays linear. Any other slot counts as always live: it is only slower.
 
+#include <numeric>
+
 #include "lower/passes.hpp"
 
 namespace hostel::sst {
@@ -39,11 +41,13 @@ class Liveness {
     track(SlotKind::floating, hot_floats, weights);
     routine.hot = tracked_;
     track(SlotKind::term_local, 64 - tracked_.size(), weights);
+    term_locals_ = ~Set{0} << routine.hot.size();
   }
 
-  void run() {
+  void run(const Frame& frame) {
     solve();
     for (std::size_t index = 0; index < routine_.ops.size(); ++index) mark(index);
+    if (tracked_.size() > routine_.hot.size()) mark_empty(solve_held(frame));
     std::erase_if(routine_.ops, [&](const Op& op) {
       return (op.code == OpCode::drop && !routine_.inputs(op)[0].is_last) ||
              (op.code == OpCode::move && op.outputs == 0);
@@ -133,15 +137,66 @@ class Liveness {
     }
   }
 
+  Set held_after(const Op& op, Set held) const {
+    for (const Arg& arg : routine_.inputs(op)) {
+      if (arg.is_last) held &= ~bits_[arg.slot()];
+    }
+    return held | set_of(routine_.outputs(op));
+  }
+
+  // Before each operation, the term locals that may hold a reference. As in `solve`, a set only
+  // grows.
+  std::vector<Set> solve_held(const Frame& frame) const {
+    const std::vector<Op>& ops = routine_.ops;
+    std::vector<Set> held(ops.size() + 1);
+    for (std::uint32_t i = 0; i < frame.parameters; ++i)
+      held[0] |= bits_[frame.first_parameter + i];
+    std::vector<std::uint32_t> pending(ops.size());
+    std::iota(pending.rbegin(), pending.rend(), 0);
+    while (!pending.empty()) {
+      const std::uint32_t index = pending.back();
+      pending.pop_back();
+      const Set after = held_after(ops[index], held[index]) & term_locals_;
+      const auto pass_to = [&](std::uint32_t next) {
+        if ((after & ~held[next]) != 0 && next < ops.size()) pending.push_back(next);
+        held[next] |= after;
+      };
+      if (!ops[index].ends_path()) pass_to(index + 1);
+      if (ops[index].jumps()) pass_to(places_[ops[index].target]);
+    }
+    return held;
+  }
+
+  // A local that is known to hold nothing needs no release when it is written, or at a return.
+  void mark_empty(const std::vector<Set>& held) {
+    std::vector<Set> first_locals;
+    for (std::uint32_t slot = 0; slot < bits_.size() && first_locals.size() < 32; ++slot) {
+      if (routine_.slots[slot] == SlotKind::term_local) first_locals.push_back(bits_[slot]);
+    }
+    for (std::size_t index = 0; index < routine_.ops.size(); ++index) {
+      Op& op = routine_.ops[index];
+      for (Arg& arg : routine_.outputs(op)) {
+        if (arg.use == Use::replace && (bits_[arg.slot()] & ~held[index]) != 0)
+          arg.use = Use::fresh;
+      }
+      if (op.code != OpCode::ret) continue;
+      const Set left = held_after(op, held[index]);
+      for (std::size_t i = 0; i < first_locals.size(); ++i) {
+        if ((first_locals[i] & ~left) != 0) op.target |= 1U << i;
+      }
+    }
+  }
+
   Routine& routine_;
   std::vector<Set> bits_;  // By slot; zero if it is not tracked.
   std::vector<std::uint32_t> tracked_;
+  Set term_locals_ = 0;
   std::vector<Set> live_before_;
   std::vector<std::uint32_t> places_;  // Of each label.
 };
 
 }  // namespace
 
-void analyze_liveness(Routine& routine) { Liveness(routine).run(); }
+void analyze_liveness(Routine& routine, const Frame& frame) { Liveness(routine).run(frame); }
 
 }  // namespace hostel::sst

@@ -50,7 +50,7 @@ std::vector<Routine> lower(const Listing& listing, const Tracer& tracer, Unit& u
     simplify_flow(routines.emplace_back(translate(listing, function, unit)));
   }
   inline_calls(routines, unit);
-  for (Routine& routine : routines) analyze_liveness(routine);
+  for (std::size_t i = 0; i < routines.size(); ++i) analyze_liveness(routines[i], unit.frames[i]);
   lay_out_frames(listing, routines, unit);
   return routines;
 }

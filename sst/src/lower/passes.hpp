@@ -18,7 +18,8 @@ void simplify_flow(Routine& routine);
 /// Replaces calls of small scalar functions with their bodies, one level deep.
 void inline_calls(std::vector<Routine>& routines, Unit& unit);
 
-/// Picks the hot slots, and marks the last use of each term local so that it is moved.
-void analyze_liveness(Routine& routine);
+/// Picks the hot slots, marks the last use of each term local so that it is moved, and finds where
+/// such a local is empty.
+void analyze_liveness(Routine& routine, const Frame& frame);
 
 }  // namespace hostel::sst

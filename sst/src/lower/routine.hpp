@@ -58,7 +58,7 @@ enum class OpCode : std::uint8_t {
   new_node,       ///< A list or map, by the Kind in `target`, of its inputs.
   call,           ///< Of routine `target`.
   call_indirect,  ///< Of the routine that its last input numbers, whose signature is `target`.
-  ret,
+  ret,   ///< The bits of `target` are those of its first 32 term locals that are then empty.
   halt,  ///< With the results that `Unit::halts` lists for its site.
 };
 

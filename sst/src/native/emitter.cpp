@@ -11,9 +11,9 @@ void Emitter::emit() {
     if (after_op_) code_.bind(*std::exchange(after_op_, std::nullopt));
     if (code_.here() > image_.max_bytes) raise_code_too_large(image_.max_bytes);
   }
-  if (frame_.term_locals > 0) {
+  if (shares_return_) {
     code_.bind(return_);
-    emit_return();
+    emit_return(0);
   }
   for (; !cold_.empty(); cold_.pop_front()) {
     code_.bind(cold_.front().first);
@@ -136,15 +136,16 @@ void Emitter::emit_call(const Op& op) {
 void Emitter::emit_ret(const Op& op) {
   if (op.inputs > 0) acquire(rax, in(op));
   for (std::uint32_t i = 1; i < op.inputs; ++i) pass(home(i), in(op, i));
-  if (frame_.term_locals > 0) {
-    code_.jump(return_);
-  } else {
-    emit_return();
-  }
+  constexpr std::uint32_t most_own_releases = 3;
+  if (frame_.term_locals - std::popcount(op.target) <= most_own_releases)
+    return emit_return(op.target);
+  shares_return_ = true;
+  code_.jump(return_);
 }
 
-void Emitter::emit_return() {
+void Emitter::emit_return(std::uint32_t empty) {
   for (const std::uint32_t slot : image_.unit.terms_of(frame_).first(frame_.term_locals)) {
+    if ((std::exchange(empty, empty >> 1) & 1) != 0) continue;
     code_.mov(rcx, home(slot));
     release_rcx();
   }

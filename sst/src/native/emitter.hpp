@@ -114,7 +114,7 @@ class Emitter {
   void emit_resolve_function(const Op& op);
   void emit_call(const Op& op);
   void emit_ret(const Op& op);
-  void emit_return();
+  void emit_return(std::uint32_t empty);
   void emit_call_out();
   void begin_step(const Op& op);
   void finish_step(const Op& op);
@@ -184,6 +184,7 @@ class Emitter {
   Label destroy_;
   Label return_;
   bool destroys_ = false;
+  bool shares_return_ = false;
   std::optional<Label> after_op_;
   std::deque<std::pair<Label, std::function<void()>>> cold_;  // A body may add more.
 };
