@@ -72,6 +72,10 @@ void Multiplexer::run() {
       next_sweep = now + heartbeat_ / 2;
     }
   }
+  if (!broker_) return;
+  // A broker's own `cleanup` leaves its mailbox open, where a last heartbeat would hold it for
+  // ever.
+  caf::actor_cast<caf::io::basp_broker*>(broker_)->caf::scheduled_actor::cleanup({}, this);
   broker_ = nullptr;
 }
 
