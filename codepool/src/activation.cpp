@@ -98,7 +98,7 @@ Activation::Progress Activation::resume(TimePoint woken_at) {
     return {State::waiting, meter.deadline()};
   }
   meter.stop_clock(woken_at);
-  if (grant_.has_rate()) {
+  if (grant_.has_rate()) {  // Even an empty answer from `held_until` slows each request.
     if (const auto until = held_until(grant_, ledger_)) return {State::waiting, *until};
   }
   if (auto in_time = catch_fault([&] { meter.check_clock(); }); !in_time) {

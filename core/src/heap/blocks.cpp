@@ -17,7 +17,7 @@ namespace {
 #define HOSTEL_CLANG_ASAN
 #endif
 #endif
-#if defined(__SANITIZE_ADDRESS__) || defined(HOSTEL_CLANG_ASAN) || defined(HOSTEL_NO_BLOCK_CACHE)
+#if defined(__SANITIZE_ADDRESS__) || defined(HOSTEL_CLANG_ASAN)
 constexpr bool caching = false;
 #else
 constexpr bool caching = true;

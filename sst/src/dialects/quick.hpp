@@ -20,6 +20,8 @@ struct Place {
   std::int64_t cost;  ///< Reductions. If the fuel does not cover them, this must not be used.
 };
 
+using Find = Place (*)(Word collection, Word key) noexcept;
+
 inline constexpr auto byte_terms = [] {
   std::array<Word, 256> terms{};
   for (std::int64_t byte = 0; byte < 256; ++byte) terms[byte] = heap::from_small(byte);
@@ -60,11 +62,11 @@ inline Place find_own(Word collection, Word key) noexcept {
 }
 
 /// For the forms whose key is an `i64`.
-template <Place (*Find)(Word, Word) noexcept>
+template <Find Where>
 Place at(Word collection, Word index) noexcept {
   const auto number = static_cast<std::int64_t>(index);
   if (!heap::fits_small(number)) return {nullptr, Place::unknown};
-  return Find(collection, heap::from_small(number));
+  return Where(collection, heap::from_small(number));
 }
 
 /// The slot for `push` to fill. It is free, and the fuel is never negative between instructions.

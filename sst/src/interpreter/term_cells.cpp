@@ -7,8 +7,6 @@
 namespace hostel::sst::interpreter {
 namespace {
 
-using Find = quick::Place (*)(Word, Word) noexcept;
-
 // Ends an instruction that has borrowed its inputs and has one result.
 template <std::uint32_t Inputs>
 [[gnu::always_inline]] inline Next give(Word result, const Cell* cell, Word* frame, Fiber& fiber) {
@@ -45,7 +43,7 @@ Next length(const Cell* cell, Word* frame, Fiber& fiber, Word last) noexcept {
   return give<1>(heap::node_of(term).size, cell, frame, fiber);
 }
 
-template <Intrinsic Which, Find Where = quick::find>
+template <Intrinsic Which, quick::Find Where = quick::find>
 Next look_up(const Cell* cell, Word* frame, Fiber& fiber, Word last) noexcept {
   const auto [slot, cost] = Where(frame[cell->slot], read(cell->args[1], frame));
   std::int64_t& fuel = fiber.account.meter.fuel();
@@ -66,7 +64,7 @@ Next look_up(const Cell* cell, Word* frame, Fiber& fiber, Word last) noexcept {
 }
 
 // `put`, or with two inputs `push`, on a collection that is moved in.
-template <Find Where, std::uint32_t Inputs, bool OwnsKey = false>
+template <quick::Find Where, std::uint32_t Inputs, bool OwnsKey = false>
 Next update(const Cell* cell, Word* frame, Fiber& fiber, Word last) noexcept {
   std::int64_t& fuel = fiber.account.meter.fuel();
   const Word collection = frame[cell->slot];

@@ -41,7 +41,6 @@ class Liveness {
     track(SlotKind::floating, hot_floats, weights);
     routine.hot = tracked_;
     track(SlotKind::term_local, 64 - tracked_.size(), weights);
-    term_locals_ = ~Set{0} << routine.hot.size();
   }
 
   void run(const Frame& frame) {
@@ -148,6 +147,7 @@ class Liveness {
   // grows.
   std::vector<Set> solve_held(const Frame& frame) const {
     const std::vector<Op>& ops = routine_.ops;
+    const Set term_locals = ~Set{0} << routine_.hot.size();
     std::vector<Set> held(ops.size() + 1);
     for (std::uint32_t i = 0; i < frame.parameters; ++i)
       held[0] |= bits_[frame.first_parameter + i];
@@ -156,7 +156,7 @@ class Liveness {
     while (!pending.empty()) {
       const std::uint32_t index = pending.back();
       pending.pop_back();
-      const Set after = held_after(ops[index], held[index]) & term_locals_;
+      const Set after = held_after(ops[index], held[index]) & term_locals;
       const auto pass_to = [&](std::uint32_t next) {
         if ((after & ~held[next]) != 0 && next < ops.size()) pending.push_back(next);
         held[next] |= after;
@@ -190,7 +190,6 @@ class Liveness {
   Routine& routine_;
   std::vector<Set> bits_;  // By slot; zero if it is not tracked.
   std::vector<std::uint32_t> tracked_;
-  Set term_locals_ = 0;
   std::vector<Set> live_before_;
   std::vector<std::uint32_t> places_;  // Of each label.
 };

@@ -8,7 +8,7 @@ namespace hostel::sst::native {
 using namespace node;
 
 // Leaves in rax the address of the slot, or null, and pays for it.
-void Emitter::find_place(const Op& op, Find find, Label slow, bool must_exist) {
+void Emitter::find_place(const Op& op, quick::Find find, Label slow, bool must_exist) {
   call_plain(std::bit_cast<Word>(find), op);
   if (must_exist) {
     code_.test(rax, rax);

@@ -76,8 +76,6 @@ inline constexpr std::size_t first_slot = sizeof(heap::Node) - 1;
 inline constexpr std::size_t first_byte = first_slot + sizeof(Word);
 }  // namespace node
 
-using Find = quick::Place (*)(Word, Word) noexcept;
-
 class Emitter {
  public:
   Emitter(Image& image, const Routine& routine, std::uint32_t index);
@@ -166,7 +164,7 @@ class Emitter {
   bool emit_pop(const Op& op);
   void emit_get_item(const Op& op);
   void descend_list(const Op& op, Label otherwise, bool is_writing);
-  void find_place(const Op& op, Find find, Label slow, bool must_exist);
+  void find_place(const Op& op, quick::Find find, Label slow, bool must_exist);
 
   const Arg& in(const Op& op, std::size_t index = 0) const { return routine_.inputs(op)[index]; }
   const Arg& out(const Op& op) const { return routine_.outputs(op)[0]; }

@@ -31,7 +31,7 @@ class Reply : public Shared {
  private:
   virtual void deliver(Result<Term>&& result) noexcept = 0;
 
-  std::atomic<bool> finished_{false};  // Only picks the winner: `deliver` publishes.
+  std::atomic<bool> finished_{false};  // Sequentially consistent, for `Pending`'s timer.
 };
 
 /// A reply that calls `function(Result<Term>&&)`, which must not throw, on the finishing thread.

@@ -80,8 +80,8 @@ class Mailbox {
   // Keeps what follows, which the reader uses for each message, out of the senders' cache line.
   [[maybe_unused]] std::array<std::byte, 56> gap_;
   EnvelopeQueue collected_;
-  std::uint64_t popped_ = 0;  // What the reader has yet to take off `load_`.
-  std::uint32_t batch_words_;
+  std::uint64_t popped_ = 0;   // What the reader has yet to take off `load_`.
+  std::uint32_t batch_words_;  // These three repeat, for the reader, what the senders' line has.
   std::uint16_t batch_messages_;
   bool was_handed_ = false;  // The first of `collected_`.
   bool has_stop_ = false;
